@@ -9,7 +9,8 @@ from hub.chats import notes as chats
 from hub.conflicts import opening
 from hub.core.call import Call
 from hub.leases import ending, table
-from hub.leases.changes import LeaseGranted, LeaseRenewed, token_of
+from hub.leases.changes import LeaseGranted, LeaseRenewed
+from hub.leases.fencing import record_grant
 from hub.leases.paths import index_key, normalise_all
 from hub.leases.patterns import covers
 from hub.leases.queue import Queue, Waiter, Waits
@@ -133,8 +134,9 @@ def _grant(
     grants = [_as_grant(call, lease.path, lease.token, lease.ttl) for lease in kept]
     if new:
         ttl = ttl or DEFAULT_TTL
-        stamp = call.record(LeaseGranted(new, reason, ttl, automatic, me.machine, me.checkout))
-        grants += [_as_grant(call, path, token_of(stamp), ttl) for path in new]
+        granted = LeaseGranted(new, reason, ttl, automatic, me.machine, me.checkout)
+        token = record_grant(call, granted)
+        grants += [_as_grant(call, path, token, ttl) for path in new]
     return Claimed(True, leases=grants, notes=[warning(lease) for lease in elsewhere[:5]])
 
 
