@@ -107,7 +107,7 @@ def fill(settings: Settings, project: str, entries: int, seed: int = 0) -> None:
 
     async def write_all() -> None:
         database = choose_database(settings, lambda: now)
-        async with database.opened():
+        async with database.opened(migrate=True):
             for _ in range(0, entries, _PER_TRANSACTION):
                 await database.write(write_some)
 

@@ -65,7 +65,7 @@ def restore(settings: Settings, file: Path, identity: Path | None) -> tuple[str,
     database = choose_database(settings)
 
     async def load(plain: Path) -> int:
-        async with database.opened():
+        async with database.opened(migrate=True):
             return await snapshot.load(database, plain)
 
     with snapshot.scratch_folder(settings.home) as folder:

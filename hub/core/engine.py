@@ -52,7 +52,7 @@ class Hub:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Open the database, and run each part's `lifespan.serve(hub)`."""
-        async with self.database.opened(), AsyncExitStack() as services:
+        async with self.database.opened(migrate=True), AsyncExitStack() as services:
             services.push_async_callback(self._writer.settled)
             await self._come_back()
             await services.enter_async_context(in_background(self._pulse.keep()))

@@ -24,8 +24,14 @@ class Database(Protocol):
     """So many waiting writes are always worth one transaction together."""
     signals: Signals
 
-    def opened(self) -> AbstractAsyncContextManager[None]:
-        """Connect and migrate; close on exit."""
+    def opened(self, migrate: bool = False) -> AbstractAsyncContextManager[None]:
+        """Connect, and close on exit. A schema newer than this Baton's is refused.
+
+        Only `migrate` creates or changes anything: an older hub may still be using the database.
+        """
+
+    async def check(self) -> None:
+        """Raise `Unavailable` if the database cannot take writes. Cheap enough for every probe."""
 
     def lane(self, log: str) -> str:
         """Writes to logs of the same lane take turns, and commit together."""

@@ -13,10 +13,10 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
-from hub.errors import Invalid, TooLarge, Unavailable
+from hub.errors import Invalid, NotFound, TooLarge, Unavailable
+from hub.storage import schema
 from hub.storage.postgres_tx import Connection, PostgresTx
 from hub.storage.relay import Relay
-from hub.storage.schema import migrate
 from hub.storage.signals import Signals
 from hub.storage.sql import Tx
 from hub.text.redaction import redact
@@ -91,16 +91,23 @@ class Postgres:
         )
 
     @asynccontextmanager
-    async def opened(self) -> AsyncIterator[None]:
+    async def opened(self, migrate: bool = False) -> AsyncIterator[None]:
         try:
             (await asyncio.to_thread(psycopg.connect, **self._options)).close()
         except psycopg.OperationalError as error:
             raise _unavailable(error) from error
         with self._pool, self._writers, self._readers:
-            if applied := await self.write(partial(migrate, dialect=_dialect)):
+            if not migrate:
+                if await self.read(schema.is_empty):
+                    raise NotFound("No hub has used this database. Check BATON_DATABASE_URL.")
+            elif applied := await self.write(partial(schema.migrate, dialect=_dialect)):
                 logger.info("Migrated the database to schema version %d", max(applied))
             async with self._relay.running():
                 yield
+
+    async def check(self) -> None:
+        # The statement changes nothing, but a read-only database refuses it.
+        await self.write(lambda tx: tx.run("DELETE FROM migrations WHERE false", {}))
 
     def lane(self, log: str) -> str:
         return log
@@ -126,6 +133,8 @@ class Postgres:
             raise TooLarge(
                 "A path or name is too long for PostgreSQL's index. Shorten it."
             ) from error
+        except psycopg.errors.ReadOnlySqlTransaction as error:
+            raise _unavailable(error) from error
         except (psycopg.OperationalError, psycopg.errors.IdleInTransactionSessionTimeout) as error:
             self._pool.check()  # After a restart every pooled connection is dead, not just this.
             raise _unavailable(error) from error

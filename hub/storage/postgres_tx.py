@@ -55,6 +55,9 @@ class PostgresTx:
         if len(self._unsent) >= _MOST_UNSENT:
             self._send()
 
+    def has_table(self, name: str) -> bool:
+        return bool(self.rows("SELECT to_regclass(:name) IS NOT NULL", {"name": name})[0][0])
+
     def lock(self, name: str) -> None:
         [(self._now,)] = self.rows(_LOCK, {"name": name})
 

@@ -14,22 +14,33 @@ def migrations() -> dict[int, Path]:
     return {int(file.name[:4]): file for file in sorted(MIGRATIONS.glob("*.sql"))}
 
 
-def migrate(tx: Tx, dialect: Callable[[str], str] = str) -> list[int]:
-    """Apply, and return, the migrations that the database lacks. They are written for SQLite."""
-    tx.lock("!schema")  # Replicas that start together take turns; the later find nothing to do.
-    tx.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)", {})
-    applied = {version for (version,) in tx.rows("SELECT version FROM migrations", {})}
+def missing(tx: Tx) -> list[int]:
+    """The migrations that the database lacks. Refuses one that a newer Baton has migrated."""
     known = migrations()
+    applied: set[int] = set()
+    if tx.has_table("migrations"):
+        applied.update(version for (version,) in tx.rows("SELECT version FROM migrations", {}))
     if newer := applied - known.keys():
         raise Refused(
             f"This database has schema version {max(newer)}, but this Baton knows only up to "
             f"{max(known)}. It was written by a newer Baton: upgrade this one.",
             "database_too_new",
         )
-    missing = [version for version in known if version not in applied]
-    for version in missing:
-        script = re.sub(r"--.*", "", known[version].read_text(encoding="utf-8"))
+    return [version for version in known if version not in applied]
+
+
+def is_empty(tx: Tx) -> bool:
+    return len(missing(tx)) == len(migrations())
+
+
+def migrate(tx: Tx, dialect: Callable[[str], str] = str) -> list[int]:
+    """Apply, and return, the migrations that the database lacks. They are written for SQLite."""
+    tx.lock("!schema")  # Replicas that start together take turns; the later find nothing to do.
+    tx.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)", {})
+    files, versions = migrations(), missing(tx)
+    for version in versions:
+        script = re.sub(r"--.*", "", files[version].read_text(encoding="utf-8"))
         for statement in filter(str.strip, script.split(";")):
             tx.run(dialect(statement), {})
         tx.run("INSERT INTO migrations VALUES (:version)", {"version": version})
-    return missing
+    return versions

@@ -43,6 +43,8 @@ class Tx(Protocol):
 
     def run(self, sql: str, params: Params) -> None: ...
 
+    def has_table(self, name: str) -> bool: ...
+
     def lock(self, name: str) -> None:
         """Exclude every other writer that locks `name`, until this transaction ends."""
 

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
-from hub.errors import Refused, Unavailable
-from hub.storage.schema import migrate
+from hub.errors import NotFound, Refused, Unavailable
+from hub.storage import schema
 from hub.storage.signals import Signals
 from hub.storage.sql import Params, Tx, numbered, pack
 from hub.text.times import Clock, system_clock
@@ -32,6 +32,8 @@ _PASSING_FAULTS = (
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_READONLY,
 )
+# These are stored in the file. A commit writes a page for each index that it touches.
+_FILE_FORMAT = "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"
 
 sqlite3.register_adapter(list, pack)
 
@@ -60,6 +62,9 @@ class SqliteTx:
         query, values = _translate(sql)
         self._execute(query, values(params))
 
+    def has_table(self, name: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM pragma_table_info(:name)", {"name": name}))
+
     def lock(self, name: str) -> None:
         """SQLite's one writer already excludes every other."""
 
@@ -73,8 +78,6 @@ def connect(path: Path | str) -> sqlite3.Connection:
     )
     connection.executescript(
         """
-        PRAGMA page_size = 2048;  -- A commit writes a page for each index that it touches.
-        PRAGMA journal_mode = WAL;
         PRAGMA synchronous = FULL;
         PRAGMA fullfsync = ON;  -- On macOS, a plain fsync leaves data in the drive's cache.
         PRAGMA secure_delete = ON;  -- Erased text must not linger in free pages.
@@ -98,25 +101,39 @@ class Sqlite:
         self._clock = clock
         self._turn = asyncio.Lock()
         self._usual_commit = 0.0
+        self._last_write_failed = False
         self._idle_readers: list[sqlite3.Connection] = []
         self._threads = ThreadPoolExecutor(_READERS, thread_name_prefix="baton-read")
 
     @asynccontextmanager
-    async def opened(self) -> AsyncIterator[None]:
-        self._path.touch(mode=0o600)
+    async def opened(self, migrate: bool = False) -> AsyncIterator[None]:
+        if migrate:
+            self._path.touch(mode=0o600)
+        elif not self._path.exists():
+            raise NotFound(f"There is no hub in {self._path.parent}. Check BATON_HOME.")
         try:
             self._writer = connect(self._path)
+            if migrate:
+                self._writer.executescript(_FILE_FORMAT)
         except sqlite3.DatabaseError as error:
             raise Refused(f"Cannot open {self._path}: {error}. Restore it from a backup.") from None
         async with aiosqlite.Connection(lambda: self._writer, 64) as self._committer:
             try:
-                if applied := await self.write(migrate):
+                if not migrate:
+                    if await self.read(schema.is_empty, quick=True):
+                        raise NotFound(f"No hub has used {self._path}. Check BATON_HOME.")
+                elif applied := await self.write(schema.migrate):
                     logger.info("Migrated the database to schema version %d", max(applied))
                 yield
             finally:
                 await asyncio.to_thread(self._threads.shutdown)
                 while self._idle_readers:
                     self._idle_readers.pop().close()
+
+    async def check(self) -> None:
+        # A hub writes its heartbeat every second, so the last write is recent evidence.
+        if self._last_write_failed:
+            await self.write(lambda tx: tx.run("UPDATE migrations SET version = version", {}))
 
     def lane(self, log: str) -> str:
         return ""
@@ -130,8 +147,11 @@ class Sqlite:
                 await self._commit(tx)
             except BaseException as error:
                 await self._committer.rollback()
+                self._last_write_failed |= _is_passing(error)
                 _raise_if_passing(error)
                 raise
+            if tx.writes:
+                self._last_write_failed = False
             return result
 
     async def _commit(self, tx: SqliteTx) -> None:
@@ -190,8 +210,12 @@ class Sqlite:
         raise Unavailable("A long read keeps old pages in SQLite's WAL. Try again after it.")
 
 
+def _is_passing(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS
+
+
 def _raise_if_passing(error: BaseException) -> None:
-    if getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS:
+    if _is_passing(error):
         raise Unavailable(
             f"The hub's database failed: {error}. Try again; if it lasts, check the hub's disk."
         ) from error

@@ -120,7 +120,7 @@ async def test_no_copy_stays_where_sqlite_moved_a_row_from(tmp_path):
             db.run("UPDATE texts SET text = '[erased]' WHERE key = :key", key=key)
 
     database = Sqlite(tmp_path / "baton.db", lambda: 0)
-    async with database.opened():
+    async with database.opened(migrate=True):
         await database.write(write)
         await database.scrub()
         assert not [file for file in tmp_path.iterdir() if WORD.encode() in file.read_bytes()]

@@ -1,0 +1,50 @@
+"""Only a hub that starts creates or migrates a database."""
+
+import pytest
+
+from hub.errors import NotFound, Refused
+from hub.settings import Settings
+from hub.storage import schema
+from hub.storage.database import choose_database
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def settings(tmp_path, database_url):
+    return Settings({"BATON_HOME": str(tmp_path), "BATON_DATABASE_URL": database_url})
+
+
+async def create_older(settings, monkeypatch):
+    """Returns the migration that the database lacks."""
+    *older, (last, _) = schema.migrations().items()
+    with monkeypatch.context() as patch:
+        patch.setattr(schema, "migrations", lambda: dict(older))
+        async with choose_database(settings).opened(migrate=True):
+            return last
+
+
+async def test_opening_leaves_an_older_schema_as_it_is(settings, monkeypatch):
+    last = await create_older(settings, monkeypatch)
+    async with (database := choose_database(settings)).opened():
+        assert await database.read(schema.missing) == [last]
+    async with (database := choose_database(settings)).opened(migrate=True):
+        assert await database.read(schema.missing) == []
+        await database.check()
+
+
+async def test_opening_creates_nothing(settings):
+    for _ in range(2):
+        with pytest.raises(NotFound, match="Check BATON_"):
+            async with choose_database(settings).opened():
+                pass
+    assert not (settings.home / "baton.db").exists()
+
+
+@pytest.mark.parametrize("migrate", [False, True])
+async def test_a_newer_schema_is_refused(settings, migrate):
+    async with (database := choose_database(settings)).opened(migrate=True):
+        await database.write(lambda tx: tx.run("INSERT INTO migrations VALUES (9999)", {}))
+    with pytest.raises(Refused, match="newer Baton"):
+        async with choose_database(settings).opened(migrate):
+            pass
