@@ -40,6 +40,11 @@ class Settings:
         return self.home / "hub.json"
 
     @property
+    def database_file(self) -> Path:
+        """Which PostgreSQL database the last local hub used."""
+        return self.home / "database.json"
+
+    @property
     def login_file(self) -> Path:
         return self.home / "login.json"
 

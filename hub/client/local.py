@@ -4,44 +4,16 @@ import os
 import signal
 import sys
 import time
-from contextlib import closing
-from http.client import HTTPException
 from typing import Any
 
-import msgspec
-
-from hub.client.wire import open_connection
+from hub.client.address import Address, read_address, running
+from hub.client.home_database import database_url_meant
 from hub.errors import Unavailable
 from hub.settings import DEFAULT_PORT, Settings
 
+__all__ = ["Address", "database_url_meant", "ensure_running", "read_address", "running", "stop"]
+
 _START_SECONDS = 60
-
-
-class Address(msgspec.Struct):
-    url: str
-    pid: int
-    instance: str
-
-
-def read_address(settings: Settings) -> Address | None:
-    try:
-        return msgspec.json.decode(settings.address_file.read_bytes(), type=Address)
-    except (FileNotFoundError, msgspec.DecodeError):
-        return None
-
-
-def running(settings: Settings) -> Address | None:
-    """The hub of this home. Its old port may be another program's, which must get no token."""
-    address = read_address(settings)
-    if address is None:
-        return None
-    try:
-        with closing(open_connection(address.url, 10, verify=False)) as connection:
-            connection.request("GET", "/healthz")
-            answer = connection.getresponse()
-            return address if answer.getheader("baton-instance") == address.instance else None
-    except (OSError, HTTPException):
-        return None
 
 
 def ensure_running(settings: Settings) -> Address:
