@@ -1,4 +1,4 @@
-"""Verifying, proving, rebuilding and erasing."""
+"""Verifying, proving and rebuilding."""
 
 import os
 import sys
@@ -9,13 +9,12 @@ import click
 import msgspec
 
 from hub.audit.commands._options import personal_option
-from hub.audit.operations import erasing, proving
-from hub.audit.operations.reading import entry_grid
+from hub.audit.operations import proving
 from hub.audit.operations.verifying import Verification
 from hub.audit.verdict import Progress
-from hub.cli.context import Here, in_project, json_option, session_option
+from hub.cli.context import Here, in_project, json_option
 from hub.cli.generated import send
-from hub.cli.output import say, say_json, show, show_result, warn
+from hub.cli.output import say, say_json, show_result, warn
 from hub.core.operation import AnyOperation
 from hub.core.result import Result
 from hub.errors import Invalid
@@ -101,27 +100,6 @@ def _verify_offline(file: IO[str], checkpoints: str, key: str, as_json: bool) ->
         )
 
 
-@click.command(help=erasing.erase.description)
-@click.argument("named", metavar="ID")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
-@personal_option
-@json_option
-@session_option
-@in_project
-def erase(here: Here, named: str, yes: bool, personal: bool, as_json: bool) -> None:
-    if not yes:
-        plan = _call(here, erasing.erase, id=named, personal=personal, dry_run=True)
-        if plan.erased:
-            if not as_json:
-                show([entry_grid(plan.preview)])
-            question = f"Destroy the text of {len(plan.erased):,} of the ledger's entries for good?"
-            try:
-                click.confirm(question, abort=True, err=True)
-            except click.Abort:
-                raise Invalid("Nothing was erased. Answer y, or add --yes.") from None
-    _report(_call(here, erasing.erase, id=named, personal=personal), as_json)
-
-
 @click.command()
 @_every_project
 @json_option
@@ -158,4 +136,4 @@ def prove(here: Here, index: int, personal: bool, as_json: bool) -> None:
     say_json(proof) if as_json else _print_signed(proof.receipt)
 
 
-COMMANDS = {command.name: command for command in (verify, rebuild, checkpoint, prove, erase)}
+COMMANDS = {command.name: command for command in (verify, rebuild, checkpoint, prove)}
