@@ -19,6 +19,10 @@ from hub.text.ids import new_id
 from hub.text.times import parse_deadline, rfc3339
 
 
+def _reach(projects: Sequence[str]) -> str:
+    return ", ".join(projects) or "all projects"
+
+
 class Token(Struct):
     id: str
     user: str
@@ -43,7 +47,7 @@ class Tokens(Result):
 
     def show(self) -> Sequence[Grid]:
         rows = [
-            (t.id, t.user, t.role, ", ".join(t.projects) or "all", t.expires_at or "never", t.state)
+            (t.id, t.user, t.role, _reach(t.projects), t.expires_at or "never", t.state)
             for t in self.tokens
         ]
         columns = ("Id", "User", "Role", "Projects", "Expires", "State")
@@ -54,11 +58,11 @@ class CreateToken(Request):
     """Make a token for a user. It is shown once, and stored only as a hash."""
 
     user: Annotated[str, doc("Who it is for; entries record this name", max_length=64)]
-    projects: Annotated[
-        list[str], doc("The projects that it reaches; by default, all", max_length=MAX_ITEMS)
-    ] = []
-    # An unknown argument is ignored, and this one must not quietly give a token for everything.
+    projects: Annotated[list[str], doc("The projects that it reaches", max_length=MAX_ITEMS)] = []
     project: Annotated[str, doc("The same, for one project", max_length=200)] = ""
+    all_projects: Annotated[
+        bool, doc("Reach every project, later ones too, instead of naming some")
+    ] = False
     role: Annotated[Role, doc("What it may do")] = "write"
     expires: Annotated[str, doc("A date, a length such as 90d, or never", max_length=64)] = "never"
 
@@ -69,8 +73,9 @@ class NewToken(Result):
     details: Token
 
     def tell(self) -> str:
+        user, role, reach = self.details.user, self.details.role, _reach(self.details.projects)
         return (
-            f"{self.token}\n\nThat is {self.details.user}'s {self.details.role} token ({self.id}). "
+            f"{self.token}\n\nThat is {user}'s {role} token ({self.id}) for {reach}. "
             "It is not shown again.\nThey join with `baton login URL`."
         )
 
@@ -84,8 +89,7 @@ def create_token(call: Call, request: CreateToken) -> NewToken:
         raise Invalid(f"`user` is {user!r}. Use letters, digits and . _ @ + - only.")
     if user == OWNER.user and call.principal != OWNER:
         raise Invalid(f"Only the hub's own token may make tokens for the user {user!r}.")
-    named = request.projects + [request.project] * bool(request.project)
-    projects = sorted({project_name(name) for each in named for name in each.split(",")})
+    projects = _chosen_projects(request)
     secret, token_id = new_secret(), new_id("k")
     call.db.run(
         SQL.create,
@@ -98,6 +102,20 @@ def create_token(call: Call, request: CreateToken) -> NewToken:
         expires_at=parse_deadline("expires", request.expires, call.now),
     )
     return NewToken(secret, token_id, _find(call, token_id))
+
+
+def _chosen_projects(request: CreateToken) -> list[str]:
+    """The token's projects as they are stored, where an empty list means every project."""
+    named = [*request.projects, request.project] if request.project else request.projects
+    if named and request.all_projects:
+        raise Invalid("Name some projects or ask for all of them, not both.")
+    if not named and not request.all_projects:
+        raise Invalid(
+            "Say what the token reaches: `projects` (--project NAME), or `all_projects` "
+            "(--all-projects).",
+            "missing_argument",
+        )
+    return sorted({project_name(name) for each in named for name in each.split(",")})
 
 
 def _find(view: View, token_id: str) -> Token:
@@ -145,8 +163,7 @@ class Caller(Result):
         return cls(principal.user, principal.role, list(principal.projects))
 
     def tell(self) -> str:
-        reach = ", ".join(self.projects) or "all projects"
-        return f"{self.user}, with the {self.role} role in {reach}."
+        return f"{self.user}, with the {self.role} role in {_reach(self.projects)}."
 
 
 @reads(WhoAmI, quick=True)

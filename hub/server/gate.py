@@ -18,6 +18,9 @@ from hub.server.responses import as_baton_error, error_response
 logger = logging.getLogger("baton")
 
 LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
+# Probes and scrapers name a pod's address, which cannot be listed in advance. A web page gains
+# nothing by it: /healthz tells nothing, and /metrics still needs a token.
+_ASKED_BY_ADDRESS = frozenset({"/healthz", "/metrics"})
 
 
 @lru_cache(maxsize=256)
@@ -45,8 +48,7 @@ class Gate:
             return await self._app(scope, receive, send)
         headers = dict(scope["headers"])
         try:
-            # Probes name the pod's address, and learn nothing.
-            if scope["path"] != "/healthz":
+            if scope["path"] not in _ASKED_BY_ADDRESS:
                 self._check_browser(headers)
             await self._authenticate(scope, headers)
             if int(headers.get(b"content-length", 0)) > MAX_REQUEST_BYTES:

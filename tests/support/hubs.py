@@ -135,7 +135,12 @@ class RunningHub:
         return self.api.boot(agent, project, **arguments)
 
     def user(self, name, **arguments):
-        """A caller with a new token, which it also has as `token` and `token_id`."""
+        """A caller with a new token, which it also has as `token` and `token_id`.
+
+        The token reaches every project, unless some are named.
+        """
+        if not arguments.keys() & {"project", "projects"}:
+            arguments["all_projects"] = True
         created = self.api.create_token(user=name, **arguments)
         caller = self.caller(created.token)
         caller.token, caller.token_id = created.token, created.id

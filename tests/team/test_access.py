@@ -7,7 +7,7 @@ import pytest
 
 from hub.core.arguments import arguments_of
 from hub.core.operation import operations
-from hub.errors import Forbidden, NotFound, Unauthorized
+from hub.errors import Forbidden, Invalid, NotFound, Unauthorized
 from hub.leases.queue import Queue
 from tests.support.feed import open_feed
 from tests.support.hubs import clean_environment, run_baton, until
@@ -115,6 +115,27 @@ def test_tokens_are_shown_once_and_expire(hub):
         hub.caller(token).whoami()
 
 
+def test_a_token_reaches_every_project_only_if_that_is_asked_for(lite_hub):
+    assert "--all-projects" in lite_hub.cli("token", "create", "ana", status=2).stderr
+    for unclear in (
+        {},
+        {"projects": []},
+        {"projects": ""},
+        {"projects": [""]},
+        {"project": " , "},
+        {"projcts": ["shop"]},
+        {"all_projects": "false"},
+        {"all_projects": True, "projects": ["shop"]},
+    ):
+        with pytest.raises(Invalid):
+            lite_hub.api.create_token(user="ana", **unclear)
+    assert lite_hub.api.list_tokens().tokens == []
+
+    made = lite_hub.cli("token", "create", "ana", "--all-projects").stdout
+    assert "for all projects" in made
+    assert lite_hub.caller(made.split()[0]).boot("claude", "a-later-project").handle
+
+
 def test_one_project_may_be_named_in_the_singular(hub):
     assert hub.user("ana", project="Shop").whoami().projects == ["shop"]
 
@@ -150,3 +171,13 @@ def test_login_checks_the_token_and_ties_it_to_its_hub(lite_hub, tmp_path):
     assert "no token for" in run_baton("whoami", env=elsewhere, status=2).stderr
     run_baton("logout", env=env)
     assert not (tmp_path / "ana/login.json").exists()
+
+
+def test_a_scraper_may_name_the_pods_address_but_needs_a_token(lite_hub):
+    scraper = lite_hub.user("prometheus", role="read", project="metrics")
+    pod = {"Host": "pod.example.test:7420"}
+    with lite_hub.http(scraper.token) as http:
+        assert "baton_open_feeds" in http.get("/metrics", headers=pod).text
+        for wrong in ("", "Bearer wrong"):
+            assert http.get("/metrics", headers=pod | {"Authorization": wrong}).status_code == 401
+        assert http.post("/api/whoami", json={}, headers=pod).status_code == 403
