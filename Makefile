@@ -14,6 +14,7 @@ check: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/deptry hub adapters
 
 # The client's methods and the reference follow from the operations' definitions.
 generate: .venv/installed

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any, Self
 
-import pyrage
-
-from hub.errors import Invalid
+from hub.errors import Invalid, Refused
 from hub.settings import Settings, write_private
 from hub.text.redaction import redact
 
@@ -14,6 +12,18 @@ _STARTS = (b"age-encryption.org/", b"-----BEGIN AGE ENCRYPTED FILE-----")
 
 Recipient = Any
 Identity = Any
+
+
+def _pyrage() -> Any:
+    try:
+        import pyrage
+    except ImportError as error:
+        raise Refused(
+            f"Encryption is unavailable on this machine ({error}). It needs pyrage, which has no "
+            "wheel for Windows on ARM: with Rust installed, `pip install pyrage` builds it.",
+            "no_encryption",
+        ) from None
+    return pyrage
 
 
 def is_encrypted(path: Path) -> bool:
@@ -25,6 +35,7 @@ def parse_recipients(texts: Iterable[str], place: str = "") -> list[Recipient]:
     """Public keys, each `age1…` or an SSH key's line. `place` names their file in errors."""
     recipients = []
     for text in map(str.strip, texts):
+        pyrage = _pyrage()  # With no keys, nothing needs it.
         kind = pyrage.ssh if text.startswith("ssh-") else pyrage.x25519
         try:
             recipients.append(kind.Recipient.from_str(text))
@@ -49,20 +60,21 @@ def own_identity_file(settings: Settings) -> Path:
 
 
 def create_identity(path: Path) -> None:
-    identity = pyrage.x25519.Identity.generate()
+    identity = _pyrage().x25519.Identity.generate()
     path.parent.mkdir(parents=True, exist_ok=True)
     write_private(path, f"# public key: {identity.to_public()}\n{identity}\n".encode())
 
 
 def public_keys(path: Path) -> list[str]:
     identities = read_identities([path])
-    if not isinstance(identities[0], pyrage.x25519.Identity):
+    if not isinstance(identities[0], _pyrage().x25519.Identity):
         raise Invalid(f"{path} is an SSH key. Its public key is in {path}.pub.", "bad_identity")
     return [str(identity.to_public()) for identity in identities]
 
 
 def read_identities(paths: Iterable[Path]) -> list[Identity]:
     """The secret keys in files of `age-keygen`, or in SSH keys that have no passphrase."""
+    pyrage = _pyrage()
     identities = []
     for path in paths:
         try:
@@ -117,6 +129,7 @@ class _Watched:
 def encrypt(source: IO[bytes], target: IO[bytes], recipients: Sequence[Recipient]) -> None:
     if not recipients:
         raise Invalid("Encrypting needs at least one recipient.", "bad_recipient")
+    pyrage = _pyrage()
     try:
         with _Watched(target) as watched:
             pyrage.encrypt_io(source, watched, list(recipients))
@@ -128,6 +141,7 @@ def decrypt(
     source: IO[bytes], target: IO[bytes], identities: Sequence[Identity], name: str | Path
 ) -> None:
     """Damage may be found only at the end, so discard `target` if this raises."""
+    pyrage = _pyrage()
     with _Watched(target) as watched:
         try:
             pyrage.decrypt_io(source, watched, list(identities))

@@ -31,7 +31,13 @@ class LocalEmbedder:
     batch_size = 1
 
     def __init__(self, model: str, *, download: bool) -> None:
-        import onnxruntime
+        try:
+            import onnxruntime
+        except ModuleNotFoundError:
+            raise ValueError(
+                "onnxruntime is not installed, and may have no wheel for this Python; set "
+                "BATON_EMBEDDINGS to a service's URL, or to off"
+            ) from None
         from huggingface_hub import hf_hub_download
         from tokenizers import Tokenizer, Truncation
 
