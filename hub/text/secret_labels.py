@@ -1,0 +1,116 @@
+"""Finds credentials by the name before them. The vaguer the name, the more the value must show."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from hub.text.lazy_regex import compiled
+from hub.text.secret_syntax import ASSIGNMENT, CLUES, MENTION
+from hub.text.secret_values import is_chosen, is_description, is_generated, is_key, is_stand_in
+
+_PASSWORD_WORDS = ("password", "passwd", "passphrase", "passcode", "pass", "pwd", "pw")
+_VAGUE_WORDS = ("key", "auth", "authorization", "sig", "signature", "salt")
+_SECRET_KEYS = ("api", "access", "secret", "private", "master", "encryption", "signing", "app")
+_HARMLESS_KEYS = (
+    *("public", "pub", "cache", "primary", "foreign", "partition", "sort", "idempotency"),
+    *("object", "host", "gpg", "pgp", "ssh", "issue", "row", "routing", "lock"),
+)
+# Names such as `token_url` and `password_hash` hold something about a secret.
+_ABOUT_A_SECRET = r"""
+    .*(?:ids?|name|file|path|dir|ur[il]|endpoint|ref|arn|type|hash|digest|fingerprint|sha\d*|commit
+        |version|length|ttl|time|timeout|regex|pattern|format|policy|prefix|field|label|header)
+"""
+_SAME_SECRET = r"(?:[_.-]?(?:base|value|prod(?:uction)?|staging|dev|test|old|new|\d++))*+"
+_PATH = r"[^\s/=:]*+ / [^\s?&:]*+"
+_COMMIT = r"[0-9a-f]{40}|[0-9a-f]{7,12}"
+_CLOSERS = ".,;:)]}>*\\"
+
+_Judge = Callable[[re.Match[str], str, str], bool]
+
+
+def labelled_secrets(text: str, lowered: str) -> Iterator[tuple[int, int]]:
+    for clue in CLUES:
+        if clue in lowered:
+            if compiled(_PATH).fullmatch(lowered):
+                # A mask that took in later folders would leave a lease that misses its file.
+                lowered = lowered.replace("/", "\n")
+            yield from _secrets(ASSIGNMENT, _is_assigned_secret, text, lowered)
+            yield from _secrets(MENTION, _is_mentioned_secret, text, lowered)
+            break
+
+
+def _secrets(pattern: str, is_secret: _Judge, text: str, lowered: str) -> Iterator[tuple[int, int]]:
+    search = compiled(pattern).search
+    position = searched_twice = 0
+    while match := search(lowered, position):
+        start, position = match.span(match.lastindex or 0)
+        value = text[start:position]
+        if match.lastgroup == "bare" and value[-1] in _CLOSERS:
+            value = _without_closers(value)
+        if is_secret(match, text, value) and not is_stand_in(value):
+            yield start, start + len(value)
+        elif start >= searched_twice:
+            # A harmless value may hold another label. Looking only once keeps the time linear.
+            position, searched_twice = start, position
+
+
+def _without_closers(value: str) -> str:
+    """Punctuation after a value belongs to the sentence, unless the value has symbols itself."""
+    inner = value.rstrip(_CLOSERS)
+    if not compiled(r"[!\#$%&(*<?@\[^{]").search(inner):
+        return inner
+    return inner if is_stand_in(inner) else value
+
+
+def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
+    word, rest, sign = match.group("word", "rest", "sign")
+    is_vague = word in _VAGUE_WORDS
+    if word == "key":
+        kind = _word_before(match)
+        if kind.endswith(_HARMLESS_KEYS):
+            return False
+        is_vague = not kind.endswith(_SECRET_KEYS)
+    if rest and not compiled(_SAME_SECRET).fullmatch(rest):
+        return is_key(value, 12) and not compiled(_ABOUT_A_SECRET).fullmatch(rest)
+    if is_vague:
+        return is_key(value, 12)
+    is_password = word in _PASSWORD_WORDS
+    if len(value) < (4 if is_password else 8):
+        return False
+    if " " not in value and is_generated(value):
+        return True
+
+    # What is left reads as words, so only the syntax can show that it is a secret.
+    is_setting = text[match.start() : match.end("word")].isupper()
+    is_literal = match.lastgroup == "quoted" and match["quote"] != "`"
+    if " " in value:
+        is_secret = is_literal and is_password and (is_setting or word == "passphrase")
+    elif is_setting and sign == "=" and text[match.end() - 1] == "=":
+        is_secret = is_password or not value.isdigit()
+    elif is_password and word != "pass" and (is_literal or (is_setting and "." not in value)):
+        is_secret = True
+    else:
+        is_secret = (is_password or is_literal or is_setting) and is_chosen(value)
+    return is_secret and not is_description(value)
+
+
+def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:
+    word, rest, link = match.group("word", "rest", "link")
+    # `pass` is a verb, but not in `--pass` or `requirepass`.
+    is_verb = word == "pass" and not text[max(0, match.start() - 1) : match.start()].strip()
+    if word in _PASSWORD_WORDS and not (rest or is_verb):
+        if len(value) < 8 or compiled(r"\ | \]\( | ^[(\[&]").search(value):
+            return False
+        is_secret = is_generated(value) or (is_chosen(value) and not is_description(value))
+    else:
+        is_secret = (
+            is_key(value)
+            and not compiled(_ABOUT_A_SECRET).fullmatch(rest)
+            and not (word == "key" and _word_before(match).endswith(_HARMLESS_KEYS))
+        )
+    # As in "the token fix is 3f2a9c1e".
+    is_distant = link.count(" ") > 2 or word in _VAGUE_WORDS
+    return is_secret and not (is_distant and compiled(_COMMIT).fullmatch(value))
+
+
+def _word_before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 12) : match.start()].rstrip("_-. ")
