@@ -31,9 +31,11 @@ MENTIONS = re.compile("password|secret|token|key", re.IGNORECASE)
 BLANK = re.compile(
     r"""[=:] *["']?((?:(?:(?:my|your|some|super|very|secure|strong|random)[-_]?)+"""
     r"""(?:secret[-_]?)?password|(?:super|top|very)[-_]?secret|passw0rd|password(?=\d)"""
-    r"""|(?:please)?[-_]?change[-_]?(?:me|it|this))[\d!]*)["']?$""",
+    r"""|(?:please)?[-_]?change[-_]?(?:me|it|this)"""
+    r"""|\$\{\w*(?:password|secret|token|api_key)(?::\d+)?\})[\d!]*)["']?$""",
     re.IGNORECASE,
 )
+SLOT = re.compile(r"(?<!\$)\{(key|password)\}")
 VALUES_PER_LINE = 20
 ALPHANUMERIC = string.ascii_letters + string.digits
 WORDS = ("summer", "falcon", "orange", "winter", "dragon", "maple", "rocket", "hunter")
@@ -123,20 +125,18 @@ def secret_lines(repositories: list[Path]) -> dict[str, list[tuple[str, str, str
     chance = random.Random(0)
     written = Path(__file__).with_name("redaction_lines.txt").read_text().splitlines()
     settings = distinct(line for each in repositories for line in file_lines(each, SETTINGS))
-    real = [
-        f"{line[: blank.start(1)]}{{{'password' if 'pass' in line.lower() else 'key'}}}"
-        + line[blank.end(1) :]
-        for line in settings
-        if (blank := BLANK.search(line))
-    ]
+    real = set()
+    for blank in filter(None, map(BLANK.search, settings)):
+        before, after = blank.string[: blank.start(1)], blank.string[blank.end(1) :]
+        real.add(before + ("{password}" if "pass" in before.lower() else "{key}") + after)
 
     def filled(template: str) -> tuple[str, str, str]:
-        before, kind, after = re.split(r"\{(key|password)\}", template.replace("\\n", "\n"))
+        before, kind, after = SLOT.split(template.replace("\\n", "\n"))
         return before, (random_key if kind == "key" else random_password)(chance), after
 
     return {
         name: [filled(line) for line in lines for _ in range(VALUES_PER_LINE)]
-        for name, lines in (("Model-written lines", written), ("Real settings", real))
+        for name, lines in (("Model-written lines", written), ("Real settings", sorted(real)))
     }
 
 

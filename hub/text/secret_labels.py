@@ -20,7 +20,7 @@ _ABOUT_A_SECRET = r"""
         |version|length|ttl|time|timeout|regex|pattern|format|policy|prefix|field|label|header)
 """
 _SAME_SECRET = r"(?:[_.-]?(?:base|value|prod(?:uction)?|staging|dev|test|old|new|\d++))*+"
-_PATH = r"[^\s/=:]*+ / [^\s?&:]*+"
+_PATH = r"[^\s/=:<>]*+ / [^\s?&:]*+"
 _COMMIT = r"[0-9a-f]{40}|[0-9a-f]{7,12}"
 _CLOSERS = ".,;:)]}>*\\"
 
@@ -69,10 +69,13 @@ def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
         if kind.endswith(_HARMLESS_KEYS):
             return False
         is_vague = not kind.endswith(_SECRET_KEYS)
+    elif word == "pass" and sign == ":" and _stands_alone(match):
+        # In capitals it is a test runner's verdict.
+        is_vague = text.startswith("PASS", match.start())
     if rest and not compiled(_SAME_SECRET).fullmatch(rest):
         return is_key(value, 12) and not compiled(_ABOUT_A_SECRET).fullmatch(rest)
     if is_vague:
-        return is_key(value, 12)
+        return is_key(value, 12) and not (word == "auth" and compiled(_COMMIT).fullmatch(value))
     is_password = word in _PASSWORD_WORDS
     if len(value) < (4 if is_password else 8):
         return False
@@ -96,7 +99,7 @@ def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
 def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:
     word, rest, link = match.group("word", "rest", "link")
     # `pass` is a verb, but not in `--pass` or `requirepass`.
-    is_verb = word == "pass" and not text[max(0, match.start() - 1) : match.start()].strip()
+    is_verb = word == "pass" and _stands_alone(match)
     if word in _PASSWORD_WORDS and not (rest or is_verb):
         if len(value) < 8 or compiled(r"\ | \]\( | ^[(\[&]").search(value):
             return False
@@ -110,6 +113,10 @@ def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:
     # As in "the token fix is 3f2a9c1e".
     is_distant = link.count(" ") > 2 or word in _VAGUE_WORDS
     return is_secret and not (is_distant and compiled(_COMMIT).fullmatch(value))
+
+
+def _stands_alone(match: re.Match[str]) -> bool:
+    return match.start() == 0 or match.string[match.start() - 1].isspace()
 
 
 def _word_before(match: re.Match[str]) -> str:

@@ -73,7 +73,7 @@ _SHAPES = (
     _Shape("", _TOKENS),
     _Shape("private key", _PRIVATE_KEY),
     _Shape("://", _URL_PASSWORD, lambda value: not is_stand_in(value)),
-    _Shape("://", r"://([\w-]{20,}+)@", is_key),
+    _Shape("://", r"://([\w=-]{20,}+)@", is_key),
     _Shape("@tcp(", r":([^\s:]{1,100})@tcp\(", is_password),
     _Shape("hooks.slack", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,})"),
     _Shape("/api/webhooks/", r"/api/webhooks/\d++/([\w-]{30,})"),
@@ -84,6 +84,8 @@ _SHAPES = (
     _Shape(" -p", _option(r"m(?:ysql|ariadb)[a-z-]{0,8}+", "-p"), is_password),
     _Shape(" -p", _option(r"(?:sshpass|mongo(?:sh|dump|restore))", r"-p\ ?"), is_password),
     _Shape(" login ", _option(r"(?:docker|podman|registry|az|oc)\ login", r"-p\ "), is_password),
+    _Shape("vault login ", r"vault\ login\ ([\w.+/=-]++)", is_key),
+    _Shape("gh secret set", _option(r"gh\ secret\ set", r"(?:--body|-b)[\ =]"), is_password),
     _Shape("redis-cli", _option("redis-cli", r"-a\ "), is_password),
 )
 

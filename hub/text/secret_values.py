@@ -4,7 +4,8 @@ from hub.text.lazy_regex import compiled
 
 # Every repeat is possessive or short, so no value makes these patterns go back and try again.
 _WORD = r"""(?:
-    [A-Z]?+ (?:[a-z]|[^\x00-\x7f]){2,}+ | [A-Z]{3,}(?![a-z]) | I[dDnsf]|O[fnr]|To|By|D[bB]|My|No
+      [A-Z]?+ (?:[a-z]|[^\x00-\x7f]){2,}+ | [A-Z]{3,}s?(?![a-z])
+    | I[dDnsf] | O[fnr] | To | By | D[bB] | My | No
 )"""
 _LETTERS = rf"(?: [A-Z]?{_WORD}{{1,8}}+ | [A-Za-z]{{1,2}}+ )"
 _PART = rf"{_LETTERS}?+ (?: V?\d{{1,8}}+ (?:{_LETTERS}\d?+)?+ )?+"
@@ -19,12 +20,16 @@ _KEY_CHARACTERS = r"[\w+/=.~:|%-]++"
 _STAND_IN = r"""
       \$(?:[A-Z_][A-Z_0-9]*+|[a-z_]++(?:[A-Z][a-z]++)*+|\d) (?:(?:[-/:.]|->)\$?[A-Za-z_.]++)*+
     | [\w/:.-]*+ [$\#]\{.*\} [\w/:.-]*+ | %?\{[{\w.:-]*\}++ | \$\(.*\) | %\w++% | %\(\w++\)s
-    | <[\w\ ./:|-]*+>.* | \[[\w\ ./-]*+\] | \(\w++\) | -----BEGIN.*
+    | <[\w\ ./:|-]*+>.* | \[[\w\ ./-]*+\] | \(\w++\) | -----BEGIN.* | (?i:pass(?:word)?|secret)
+    # A time, and one of Baton's ids.
+    | \d{4}-\d\d-\d\d[\dTZ:.+-]*+ | [a-z]-[0-9a-z]{10,12}
     | [-*xX.\#_0•]++ | .{0,24}(?:\.\.\.|…|\*{4}|[xX]{5}).*
 """
-_PATH = r"(?:~|\.{0,2}|[A-Z]:)[/\\][\w./\\-]*+ | [\w.-]++/[\w./-]++"
+_PATH = r"(?:~|\.{0,2}|[A-Z]:)[/\\][\w./\\-]*+ | [\w.-]++/[\w./:-]++"
 _DESCRIPTION = r"""
-      (?:pass|pwd|secret|token|key)(?![a-z]*+[-!@]?\d) | your | example | change | here | dummy
+      (?:pass|pwd|secret|token|(?<![a-z])(?:api)?key) (?![a-z]*+[-!@]?\d)
+    | your | example | dummy | (?<![a-z])(?:change|here)
+    | \bv\d\b | ^m(?:in|ax)\b
     | ^(?:true|false|none|null|undefined|string|required|optional|hidden|redacted|(?:en|dis)abled)$
     | ^(?:argon2|[bs]crypt|pbkdf|sha-?\d|md5|aes|base\d\d|utf-?\d|oauth|x509|[ehr]s\d{3}|v?\d+\.\d)
 """
@@ -33,7 +38,7 @@ _JUDGED_LENGTH = 120
 
 
 def is_stand_in(value: str) -> bool:
-    """Whether it is a variable or a blank, such as `$TOKEN`, `<password>` or `****`."""
+    """Whether it is plainly no secret: `$TOKEN`, `<password>`, `****` or a date."""
     return bool(compiled(_STAND_IN).fullmatch(value.rstrip(",;.")[:_JUDGED_LENGTH] or value))
 
 
