@@ -61,7 +61,13 @@ class Access:
             raise Unauthorized(
                 "This hub does not know that token. Check BATON_TOKEN, or run `baton login`."
             )
-        if (state := row.state(now)) != "active":
+        if (state := row.state(now)) == "unconfirmed":
+            raise Unauthorized(
+                "This hub was restored from a backup, and your token works again once its owner "
+                f"confirms it. Ask them to run `baton token confirm {row.id}`.",
+                "token_unconfirmed",
+            )
+        if state != "active":
             raise Unauthorized(f"That token is {state}. Ask an admin for a new one.")
         left = _TRUST_SECONDS if row.expires_at is None else (row.expires_at - now) / SECOND
         self._trusted[value] = row.principal(), asked_at + min(left, _TRUST_SECONDS), revoked

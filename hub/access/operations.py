@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hub.access.principal import OWNER, Principal, Role
-from hub.access.tokens import CHANGED, SQL, Row, hash_of, new_secret
+from hub.access.tokens import CHANGED, SQL, Row, hash_of, new_secret, unconfirmed_ids
 from hub.core.call import Call, View
 from hub.core.operation import reads, writes
 from hub.core.request import MAX_ITEMS, Request, doc
 from hub.core.result import Grid, Result
-from hub.errors import Invalid, NotFound
+from hub.errors import Forbidden, Invalid, NotFound, Refused
 from hub.sessions.names import fold, project_name
 from hub.storage.sql import pack, unpack
 from hub.text.ids import new_id
@@ -147,6 +148,35 @@ def revoke_token(call: Call, request: RevokeToken) -> Tokens:
     call.db.run(SQL.revoke, id=_find(call, request.id).id)
     call.signal(CHANGED)
     return Tokens([_find(call, request.id)])
+
+
+class ConfirmTokens(Request):
+    """Let tokens work again after a restore. Only the hub's own token may.
+
+    A backup lacks later revocations, so first revoke the tokens that must not return.
+    """
+
+    ids: Annotated[list[str], doc("The tokens' ids", max_length=MAX_ITEMS)] = []
+    all: Annotated[bool, doc("Every unconfirmed token")] = False
+
+
+class Confirmed(Tokens):
+    def show(self) -> Sequence[Grid]:
+        return [replace(grid, empty="No token was unconfirmed.") for grid in super().show()]
+
+
+@writes(ConfirmTokens, role="admin", command="token confirm", positional=("ids",), idempotent=True)
+def confirm_tokens(call: Call, request: ConfirmTokens) -> Confirmed:
+    if bool(request.ids) == request.all:
+        raise Invalid("Give either the ids from `baton token list`, or `all` (--all).")
+    if call.principal != OWNER:
+        raise Forbidden("Only the hub's own token may confirm restored tokens.")
+    for token in (_find(call, token_id) for token_id in request.ids):
+        if token.state in ("revoked", "expired"):
+            raise Refused(f"{token.id} is {token.state}. Make a new one with `baton token create`.")
+    ids = request.ids or unconfirmed_ids(call.db)
+    call.db.run(SQL.confirm, ids=ids)
+    return Confirmed([_find(call, token_id) for token_id in ids])
 
 
 class WhoAmI(Request):

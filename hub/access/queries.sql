@@ -3,7 +3,8 @@ INSERT INTO tokens (id, hash, username, role, projects, created_by, created_at, 
 VALUES (:id, :hash, :username, :role, :projects, :created_by, :now, :expires_at);
 
 -- columns: The columns of a Row.
-SELECT id, username, role, projects, created_by, created_at, expires_at, revoked_at FROM tokens;
+SELECT id, username, role, projects, created_by, created_at, expires_at, revoked_at, unconfirmed
+FROM tokens;
 
 -- by_hash: The token that a caller sent.
 {columns} WHERE hash = :hash;
@@ -16,3 +17,9 @@ SELECT id, username, role, projects, created_by, created_at, expires_at, revoked
 
 -- revoke: The row stays, as a record of who had access.
 UPDATE tokens SET revoked_at = :now WHERE id = :id AND revoked_at IS NULL;
+
+-- suspend_all: After a restore.
+UPDATE tokens SET unconfirmed = 1;
+
+-- confirm: The owner lets these work again.
+UPDATE tokens SET unconfirmed = 0 WHERE id IN :ids;

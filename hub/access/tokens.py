@@ -5,7 +5,7 @@ from hashlib import sha256
 from msgspec import Struct
 
 from hub.access.principal import Principal, Role
-from hub.storage.sql import Queries, unpack
+from hub.storage.sql import Queries, Sql, unpack
 from hub.text.ids import new_id
 
 SQL = Queries(__file__)
@@ -33,11 +33,24 @@ class Row(Struct):
     created_at: int
     expires_at: int | None
     revoked_at: int | None
+    unconfirmed: int
 
     def state(self, now: int) -> str:
         if self.revoked_at is not None:
             return "revoked"
-        return "expired" if self.expires_at is not None and self.expires_at <= now else "active"
+        if self.expires_at is not None and self.expires_at <= now:
+            return "expired"
+        return "unconfirmed" if self.unconfirmed else "active"
 
     def principal(self) -> Principal:
         return Principal(self.user, self.id, self.role, tuple(unpack(self.projects)))
+
+
+def suspend_all(db: Sql) -> int:
+    """Call after a restore. Returns how many tokens then wait for the owner's confirmation."""
+    db.run(SQL.suspend_all)
+    return len(unconfirmed_ids(db))
+
+
+def unconfirmed_ids(db: Sql) -> list[str]:
+    return [row.id for row in db.all(Row, SQL.every) if row.state(db.bound["now"]) == "unconfirmed"]

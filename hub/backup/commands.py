@@ -6,6 +6,7 @@ import click
 
 from hub.cli.output import say
 from hub.settings import Settings
+from hub.text.quoting import plural
 
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -27,11 +28,20 @@ def backup(file: Path, recipients: tuple[str, ...]) -> None:
 @click.argument("file", type=_EXISTING)
 @click.option("--identity", "-i", type=_EXISTING, help="The secret key of an encrypted backup.")
 def restore(file: Path, identity: Path | None) -> None:
-    """Fill an empty database from a backup: BATON_DATABASE_URL, or else SQLite in the home."""
+    """Fill an empty database from a backup: BATON_DATABASE_URL, or else the local hub's."""
     from hub.backup import files
 
-    name, entries = files.restore(Settings(), file, identity)
-    say(f"Restored {entries:,} ledger entries into {name}. Check them with `baton verify`.")
+    name, restored = files.restore(Settings(), file, identity)
+    say(
+        f"Restored {restored.entries:,} ledger entries into {name}. Check them with "
+        "`baton verify`.\nText that was erased after the backup is back: erase it again."
+    )
+    if restored.unconfirmed_tokens:
+        say(
+            f"{plural(restored.unconfirmed_tokens, 'access token')} will not work until you "
+            "confirm, since the backup lacks later revocations.\nLook at `baton token list`, "
+            "revoke any that must not return, and run `baton token confirm --all`."
+        )
 
 
 COMMANDS = {"backup": backup, "restore": restore}

@@ -1,19 +1,23 @@
-"""Makes and restores backup files, encrypted or not."""
+"""Makes and restores backup files, encrypted or not. No working copy has a name on disk."""
 
 import asyncio
 import shutil
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from http.client import HTTPException
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 from urllib.parse import urlsplit
 
-from hub import encryption
-from hub.backup import snapshot
+from hub import database_url, encryption
+from hub.backup import restoring, snapshot
+from hub.client.home_database import database_url_meant
 from hub.client.target import find_target, read_login
 from hub.client.wire import Target, check, open_connection, unreachable
 from hub.errors import NotFound, Refused
-from hub.settings import Settings, replacing
+from hub.nameless import creating
+from hub.settings import Settings
 from hub.storage.database import choose_database
 
 _PATIENCE_SECONDS = 3600
@@ -24,55 +28,66 @@ def back_up(settings: Settings, file: Path, recipients: Sequence[str]) -> str:
     keys = encryption.parse_recipients(recipients)
     if file.exists():
         raise Refused(f"{file} already exists. Choose another name, or remove it.", "exists")
+    if not file.parent.is_dir():
+        raise NotFound(f"There is no folder {file.parent} to write the backup in.")
     is_remote = settings.get("URL") or (not settings.get("DATABASE_URL") and read_login(settings))
-    with snapshot.scratch_folder(settings.home) as folder, replacing(file) as target:
+    with creating(file) as target, TemporaryFile(dir=settings.home) as packed:
         if is_remote:
             hub = find_target(settings)
-            name, packed = hub.url, _download(hub, folder / "download")
+            name = hub.url
+            _download(hub, packed)
         else:
-            name, packed = asyncio.run(_dump(settings, folder))
-        with packed.open("rb") as source:
-            encryption.encrypt(source, target, keys) if keys else shutil.copyfileobj(source, target)
+            name, meant = _database_meant(settings)
+            asyncio.run(snapshot.dump(choose_database(meant), settings.home, packed))
+        packed.seek(0)
+        if keys:
+            encryption.encrypt(packed, target, keys)
+        else:
+            shutil.copyfileobj(packed, target)
     return name
 
 
-async def _dump(settings: Settings, folder: Path) -> tuple[str, Path]:
-    database = choose_database(settings)
-    if not database.shared and not (settings.home / "baton.db").exists():
-        raise NotFound(f"There is no hub in {settings.home} to back up. Check BATON_HOME.")
-    async with database.opened():
-        return f"the {database.name} database", await snapshot.dump(database, folder)
+def _database_meant(settings: Settings) -> tuple[str, Settings]:
+    """Its name for people, and settings that choose it."""
+    url = database_url_meant(settings)
+    name = database_url.describe(url) if url else f"SQLite in {settings.home}"
+    return name, Settings({**settings.environ, "BATON_DATABASE_URL": url})
 
 
-def _download(hub: Target, file: Path) -> Path:
+def _download(hub: Target, target: IO[bytes]) -> None:
     try:
         with closing(open_connection(hub.url, _PATIENCE_SECONDS)) as connection:
             connection.request("GET", f"{urlsplit(hub.url).path}/backup", headers=hub.headers())
             response = connection.getresponse()
             if response.status != 200:
                 check(hub, response.status, response.read())
-            with file.open("wb") as target:
-                shutil.copyfileobj(response, target)
+            shutil.copyfileobj(response, target)
             if response.length:
                 raise HTTPException("the download was cut short")
     except (ConnectionError, TimeoutError, HTTPException) as error:
         raise unreachable(hub, error) from error
-    return file
 
 
-def restore(settings: Settings, file: Path, identity: Path | None) -> tuple[str, int]:
-    """Fill the home's database, or `BATON_DATABASE_URL`. Returns its name and its entries."""
-    database = choose_database(settings)
+def restore(
+    settings: Settings, file: Path, identity: Path | None
+) -> tuple[str, restoring.Restored]:
+    """Fill the database that the user means. Returns its name, and what it now holds."""
+    name, meant = _database_meant(settings)
+    with (
+        _decrypted(settings, file, identity) as packed,
+        snapshot.unpacked(packed, settings.home, file) as backup,
+    ):
+        return name, asyncio.run(restoring.load(meant, backup))
 
-    async def load(plain: Path) -> int:
-        async with database.opened(migrate=True):
-            return await snapshot.load(database, plain)
 
-    with snapshot.scratch_folder(settings.home) as folder:
-        packed = file
-        if encryption.is_encrypted(file):
-            keys = encryption.read_identities([identity or encryption.own_identity_file(settings)])
-            packed = folder / "decrypted"
-            with file.open("rb") as source, packed.open("wb") as target:
-                encryption.decrypt(source, target, keys, file)
-        return database.name, asyncio.run(load(snapshot.unpack(packed, folder, file)))
+@contextmanager
+def _decrypted(settings: Settings, file: Path, identity: Path | None) -> Iterator[IO[bytes]]:
+    with file.open("rb") as source:
+        if not encryption.is_encrypted(file):
+            yield source
+            return
+        keys = encryption.read_identities([identity or encryption.own_identity_file(settings)])
+        with TemporaryFile(dir=settings.home) as packed:
+            encryption.decrypt(source, packed, keys, file)
+            packed.seek(0)
+            yield packed

@@ -3,106 +3,89 @@
 So standard tools can read one, and an old one is brought up to date by the usual migrations.
 """
 
-import asyncio
 import gzip
-import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import IO, cast
 
-from hub.audit.keys import retire_key
-from hub.errors import Invalid, Refused
+from hub.backup.scratch import Scratch, in_memory, is_out_of_room, scratch_database
+from hub.errors import Invalid
+from hub.storage import schema
 from hub.storage.database import Database
-from hub.storage.schema import migrate
-from hub.storage.sql import Sql, Tx
+from hub.storage.sql import Queries, Sql, Tx
 from hub.storage.sqlite import SqliteTx
 
+SQL = Queries(__file__)
 
-@contextmanager
-def scratch_folder(home: Path) -> Iterator[Path]:
-    """In the home: it is private, and on a disk, which the system's temporary one may not be."""
-    with TemporaryDirectory(prefix="scratch-", dir=home) as folder:
-        yield Path(folder)
+CHUNK_BYTES = 256 * 1024
 
 
-@contextmanager
-def _migrated(file: Path | str) -> Iterator[Tx]:
-    with closing(sqlite3.connect(file, isolation_level=None, check_same_thread=False)) as scratch:
-        scratch.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")
-        migrate(tx := SqliteTx(scratch))
-        yield tx
-        scratch.commit()
+def _create_tables(scratch: Scratch, skipped: Sequence[int] = ()) -> Tx:
+    """Today's schema, or an older one that lacks the `skipped` migrations."""
+    scratch.begin()
+    db = Sql(SqliteTx(scratch.connection))
+    db.run(SQL.create_migrations)
+    db.run(SQL.mark_applied, versions=list(skipped))
+    schema.migrate(db.tx)
+    db.run(SQL.mark_missing, versions=list(skipped))
+    return db.tx
 
 
-def _tables() -> dict[str, list[str]]:
-    """Today's tables and columns. Their names are never taken from a file."""
-    with _migrated(":memory:") as empty:
-        db = Sql(empty)
-        names = db.column("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid")
-        columns = "SELECT name FROM pragma_table_info(:name)"
-        return {name: db.column(columns, name=name) for name in names if name != "migrations"}
+def _columns_by_table(skipped: Sequence[int]) -> dict[str, list[str]]:
+    """These names go into SQL, so they come from the migrations and never from a file."""
+    with in_memory() as empty:
+        db = Sql(_create_tables(empty, skipped))
+        return {table: db.column(SQL.columns, name=table) for table in db.column(SQL.tables)}
 
 
-def _copy(source: Tx, target: Tx) -> None:
-    for table, columns in _tables().items():
+def copy_rows(source: Tx, target: Tx) -> None:
+    """The two have the same schema version."""
+    target.run(SQL.clear_hub_values, {})
+    for table, columns in _columns_by_table(schema.missing(source)).items():
         listed = ", ".join(columns)
         insert = f"INSERT INTO {table} ({listed}) VALUES (:{', :'.join(columns)})"
         for row in source.stream(f"SELECT {listed} FROM {table}"):
             target.run(insert, dict(zip(columns, row, strict=True)))
 
 
-async def dump(database: Database, folder: Path) -> Path:
-    """Write a backup of one moment into `folder`, while hubs go on serving."""
-    plain, packed = folder / "backup.db", folder / "backup.db.gz"
+async def dump(database: Database, home: Path, target: IO[bytes]) -> None:
+    """Write a backup of one moment, in the schema that the database has, while hubs serve."""
+    with scratch_database(home) as scratch:
 
-    def copy_out(source: Tx) -> None:
-        with _migrated(plain) as target:
-            _copy(source, target)
+        def copy_out(source: Tx) -> None:
+            copy_rows(source, _create_tables(scratch, schema.missing(source)))
 
-    def pack() -> None:
-        with plain.open("rb") as source, gzip.open(packed, "wb", compresslevel=3) as target:
-            shutil.copyfileobj(source, target)
-        plain.unlink()
-
-    await database.read(copy_out)
-    await asyncio.to_thread(pack)
-    return packed
+        async with database.opened():
+            await database.read(copy_out)
+        with gzip.GzipFile("", "wb", compresslevel=3, fileobj=target) as packer:
+            scratch.save(cast(IO[bytes], packer))
 
 
-def unpack(packed: Path, folder: Path, name: Path) -> Path:
-    """Check the whole of a backup, which errors call `name`, before anything is restored."""
-    plain = folder / "restore.db"
-    try:
-        with gzip.open(packed) as source, plain.open("wb") as target:
-            shutil.copyfileobj(source, target)
-        with closing(sqlite3.connect(plain)) as connection:
-            connection.execute("SELECT version FROM migrations, logs").fetchone()
-    except (gzip.BadGzipFile, EOFError, zlib.error, sqlite3.DatabaseError) as error:
-        raise Invalid(
-            f"{name} is cut short, damaged or not a backup: {error}.", "damaged"
-        ) from None
-    return plain
+@contextmanager
+def unpacked(packed: IO[bytes], home: Path, name: Path) -> Iterator[Tx]:
+    """A backup in today's schema. All of it is checked first; errors call it `name`."""
+    with scratch_database(home) as scratch:
+        try:
+            scratch.fill(_database_bytes(packed))
+            scratch.begin()
+            source = SqliteTx(scratch.connection)
+            source.rows(SQL.is_a_hub, {})
+            schema.migrate(source)
+        except (gzip.BadGzipFile, EOFError, zlib.error, sqlite3.DatabaseError) as error:
+            if is_out_of_room(error):
+                raise
+            raise Invalid(
+                f"{name} is cut short, damaged or not a backup: {error}.", "damaged"
+            ) from None
+        yield source
 
 
-async def load(database: Database, plain: Path) -> int:
-    """Fill an empty database in one transaction. Returns how many entries it then has."""
-
-    def copy_in(target: Tx) -> int:
-        db = Sql(target)
-        target.lock("!restore")
-        if db.value("SELECT 1 FROM logs UNION ALL SELECT 1 FROM tokens LIMIT 1"):
-            raise Refused(
-                f"This {database.name} database already has data, and restoring never overwrites. "
-                "Point BATON_HOME or BATON_DATABASE_URL at an empty one.",
-                "not_empty",
-            )
-        db.run("DELETE FROM hub_values")
-        with _migrated(plain) as source:
-            _copy(source, target)
-        retire_key(target)
-        return int(db.value("SELECT sum(size) FROM logs") or 0)
-
-    return await database.write(copy_in)
+def _database_bytes(packed: IO[bytes]) -> Iterator[bytes]:
+    with gzip.open(packed) as plain:
+        # A hub's own file says in bytes 18 and 19 that it uses a WAL, which needs a name.
+        yield plain.read(20)[:18] + b"\1\1"
+        while chunk := plain.read(CHUNK_BYTES):
+            yield chunk

@@ -11,6 +11,9 @@ DELETE FROM sign_ins WHERE hash = :hash;
 -- purge_sign_ins: Those that have run out.
 DELETE FROM sign_ins WHERE expires_at <= :now;
 
+-- remove_all_sign_ins: After a restore.
+DELETE FROM sign_ins;
+
 -- first_since: The first entry at or after a time.
 SELECT idx FROM entries WHERE log = :log AND at >= :since ORDER BY at, idx LIMIT 1;
 

@@ -81,5 +81,10 @@ class SignIns:
         return hmac.new(self._owner_token, secret.encode(), "sha256").hexdigest()
 
 
+def end_all(db: Sql) -> None:
+    """Call after a restore, which would otherwise revive used links and signed-out browsers."""
+    db.run(SQL.remove_all_sign_ins)
+
+
 def _link(code: str) -> str:
     return f"link {code}"

@@ -29,12 +29,7 @@ class _OnPaths(Change):
         return [{"key": index_key(path)} for path in self.paths]
 
 
-def token_of(stamp: Stamp) -> int:
-    """A grant's fencing token is its place in the ledger, so it can only grow."""
-    return stamp.index
-
-
-class LeaseGranted(_OnPaths):
+class LeaseGranted(_OnPaths, omit_defaults=True):
     kind = "lease.granted"
     prose = ("reason",)
     chatter = True
@@ -44,6 +39,11 @@ class LeaseGranted(_OnPaths):
     automatic: bool
     machine: str
     checkout: str
+    token_floor: int = 0
+
+    def token(self, stamp: Stamp) -> int:
+        """The fencing token. The floor is in the entry so that replay gives the same one."""
+        return self.token_floor + stamp.index
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
         handle = stamp.by.handle
@@ -55,7 +55,7 @@ class LeaseGranted(_OnPaths):
                 path=path,
                 reason=clip(self.reason, EXCERPT),
                 ttl=self.ttl,
-                token=token_of(stamp),
+                token=self.token(stamp),
                 automatic=self.automatic,
                 machine=self.machine,
                 checkout=self.checkout,

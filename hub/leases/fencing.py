@@ -1,9 +1,42 @@
-"""Fencing tokens: every grant's is greater than those of all earlier grants in its project."""
+"""Fencing tokens: every grant's is greater than those of all earlier grants in its project.
+
+A token is its grant's place in the ledger plus the hub's floor, which is 0 until a restore. A
+backup cannot know how far the lost hub had got, so restoring sets the floor to the time in
+microseconds. No hub stores an entry a microsecond, so no token ever overtakes that clock, and
+every later restore starts above it. Tokens stay below 2^53 until the year 2255.
+"""
+
+from functools import lru_cache
 
 from hub.core.call import Call
-from hub.leases.changes import LeaseGranted, token_of
+from hub.leases.changes import LeaseGranted
+from hub.ledger.log import Log
+from hub.storage.sql import Queries, Sql
+
+SQL = Queries(__file__, "fencing")
+
+_MORE_THAN_ANY_LEDGER = 2**32
 
 
 def record_grant(call: Call, granted: LeaseGranted) -> int:
     """Record the grant, and return its fencing token."""
-    return token_of(call.record(granted))
+    granted.token_floor = _floor_for(call.ledger)
+    return granted.token(call.record(granted))
+
+
+@lru_cache(maxsize=16)
+def _floor_for(ledger: Log) -> int:
+    """A `Log` lasts for one transaction. Any longer, and a restore could come in between."""
+    return _stored_floor(ledger.db)
+
+
+def _stored_floor(db: Sql) -> int:
+    return int(db.value(SQL.floor) or 0)
+
+
+def raise_floor(db: Sql, entries: int) -> None:
+    """Call after restoring so many `entries`, with `:now` from before the first was copied."""
+    by_clock, highest_known = db.bound["now"] * 1000, _stored_floor(db) + entries
+    clock_is_behind = by_clock <= highest_known
+    floor = highest_known + _MORE_THAN_ANY_LEDGER if clock_is_behind else by_clock
+    db.run(SQL.set_floor, floor=str(floor))

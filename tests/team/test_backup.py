@@ -1,13 +1,20 @@
 import gzip
+import sqlite3
 import stat
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import count
+from pathlib import Path
 
 import pyrage
 import pytest
 
-from tests.support.hubs import ThreadHub, run_baton, until
+from hub.backup import files, scratch
+from hub.storage import schema
+from tests.support.hubs import ProcessHub, ThreadHub, clean_environment, run_baton, until
+
+RELEASED = Path(__file__).parents[1] / "released/0.1.0/hub.backup"
 
 
 def offline(hub, *arguments, **options):
@@ -32,6 +39,7 @@ def test_a_backup_moves_a_whole_hub_to_either_database(hub, target, tmp_path, re
     with restored:
         assert restored.api.ledger(project="shop") == hub.api.ledger(project="shop")
         restored.cli("verify")
+        restored.api.confirm_tokens(all=True)
         again = restored.caller(ana.token)
         assert again.check(session=rose.session, paths=["src/a.py"]).yours[0].token == lease.token
         assert "tabs, not spaces" in again.boot("rose").briefing
@@ -91,3 +99,63 @@ def test_bad_files_are_refused_by_name_and_nothing_is_overwritten(lite_hub, tmp_
         file.write_bytes(content)
         assert f"{file} is cut short" in offline(restored, "restore", file, status=2).stderr
     assert not (restored.home / "baton.db").exists()
+
+
+def test_an_older_database_is_saved_whole_and_never_migrated(tmp_path):
+    old, stored = ThreadHub(tmp_path / "old"), gzip.decompress(RELEASED.read_bytes())
+    old.home.mkdir()
+    (old.home / "baton.db").write_bytes(stored)
+
+    offline(old, "backup", tmp_path / "backup")
+    assert "never overwrites" in offline(old, "restore", RELEASED, status=2).stderr
+
+    assert (old.home / "baton.db").read_bytes() == stored
+    with closing(sqlite3.connect(":memory:")) as saved, old.database() as original:
+        saved.deserialize(gzip.decompress((tmp_path / "backup").read_bytes()))
+        assert sorted(saved.iterdump()) == sorted(original.iterdump())
+
+
+def test_an_empty_database_that_an_older_hub_may_be_serving_is_refused(tmp_path, database_url):
+    with ThreadHub(tmp_path / "home", database_url) as hub:
+        hub.sql(f"DELETE FROM migrations WHERE version = {max(schema.migrations())}")
+        assert "older Baton" in offline(hub, "restore", RELEASED, status=2).stderr
+
+
+def test_a_hubs_own_file_restores_once_it_is_gzipped(tmp_path):
+    with ThreadHub(tmp_path / "home") as hub:
+        hub.boot("rose").handoff(summary="plans")
+    (tmp_path / "backup").write_bytes(gzip.compress((hub.home / "baton.db").read_bytes()))
+    restored = ThreadHub(tmp_path / "restored")
+    offline(restored, "restore", tmp_path / "backup")
+    with restored:
+        assert "plans" in restored.boot("kai").briefing
+
+
+def test_the_working_copy_is_in_memory_where_it_cannot_be_unlinked(lite_hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(scratch, "CAN_UNLINK", False)
+    lite_hub.boot("rose").handoff(summary="plans")
+    files.back_up(lite_hub.settings, tmp_path / "backup", [])
+    for backup, fact in ((tmp_path / "backup", "plans"), (RELEASED, "Test on mobile")):
+        restored = ThreadHub(tmp_path / f"from-{backup.name}")
+        files.restore(restored.settings, backup, None)
+        with restored:
+            assert fact in restored.boot("antigravity").briefing
+
+
+def test_plain_commands_act_on_the_postgres_that_the_local_hub_uses(cluster, tmp_path):
+    with ThreadHub(tmp_path / "home") as earlier:
+        earlier.boot("rose").handoff(summary="stale plans")
+    plain = clean_environment(BATON_HOME=str(earlier.home))
+    with ProcessHub(earlier.home, cluster.create_database()) as hub:
+        assert "into PostgreSQL" in run_baton("restore", RELEASED, env=plain).stdout
+        hub.boot("rose").handoff(summary="current plans")
+        assert "up PostgreSQL" in run_baton("backup", tmp_path / "backup", env=plain).stdout
+    saved = gzip.decompress((tmp_path / "backup").read_bytes())
+    assert b"current plans" in saved and b"stale plans" not in saved
+
+
+def test_a_backup_that_fails_on_the_hub_says_why_and_leaves_no_file(lite_hub, tmp_path):
+    lite_hub.sql("INSERT INTO migrations VALUES (9999)")
+    assert "newer Baton" in lite_hub.cli("backup", tmp_path / "backup", status=2).stderr
+    assert not list(tmp_path.glob("*backup*"))
+    assert "no folder" in lite_hub.cli("backup", tmp_path / "absent/backup", status=2).stderr
