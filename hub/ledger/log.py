@@ -68,6 +68,8 @@ class Log:
         self.db.tx.writes += 1
         if not change.kind.startswith("lease."):
             self._found.clear()
+        if change.kind == "erasure":
+            self.db.tx.note_erasure()
         apply(self.db.tx, change, stamp)
         return stamp
 

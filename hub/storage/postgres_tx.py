@@ -58,6 +58,9 @@ class PostgresTx:
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT to_regclass(:name) IS NOT NULL", {"name": name})[0][0])
 
+    def note_erasure(self) -> None:
+        """Autovacuum does in time all that `scrub` would."""
+
     def lock(self, name: str) -> None:
         [(self._now,)] = self.rows(_LOCK, {"name": name})
 

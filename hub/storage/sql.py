@@ -45,6 +45,9 @@ class Tx(Protocol):
 
     def has_table(self, name: str) -> bool: ...
 
+    def note_erasure(self) -> None:
+        """Have the database scrubbed even if the hub dies before it calls `Database.scrub`."""
+
     def lock(self, name: str) -> None:
         """Exclude every other writer that locks `name`, until this transaction ends."""
 

@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
+import random
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,8 @@ from hub.errors import NotFound, Refused, Unavailable
 from hub.storage import schema
 from hub.storage.signals import Signals
 from hub.storage.sql import Params, Tx, numbered, pack
+from hub.storage.upgrade_copy import make_copy
+from hub.storage.upkeep import WAL_BYTES, Upkeep
 from hub.text.times import Clock, system_clock
 
 T = TypeVar("T")
@@ -25,6 +28,7 @@ logger = logging.getLogger("baton")
 _READERS = 4
 _SMALL_WRITE = 16  # Statements.
 _QUICK_COMMIT = 0.002  # Seconds.
+_SECONDS_BETWEEN_SCRUBS = 30
 _PASSING_FAULTS = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_FULL,
@@ -65,6 +69,9 @@ class SqliteTx:
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM pragma_table_info(:name)", {"name": name}))
 
+    def note_erasure(self) -> None:
+        self.run(f"PRAGMA user_version = {random.randrange(1, 2**31)}", {})
+
     def lock(self, name: str) -> None:
         """SQLite's one writer already excludes every other."""
 
@@ -77,14 +84,14 @@ def connect(path: Path | str) -> sqlite3.Connection:
         path, isolation_level=None, check_same_thread=False, cached_statements=512
     )
     connection.executescript(
-        """
+        f"""
         PRAGMA synchronous = FULL;
         PRAGMA fullfsync = ON;  -- On macOS, a plain fsync leaves data in the drive's cache.
         PRAGMA secure_delete = ON;  -- Erased text must not linger in free pages.
         PRAGMA temp_store = MEMORY;
-        PRAGMA wal_autocheckpoint = 4000;  -- The same few pages change in every commit.
+        PRAGMA wal_autocheckpoint = 0;  -- See checkpoints.py.
         PRAGMA cache_size = -16000;
-        PRAGMA journal_size_limit = 67108864;
+        PRAGMA journal_size_limit = {WAL_BYTES};
         """
     )
     return connection
@@ -117,18 +124,32 @@ class Sqlite:
                 self._writer.executescript(_FILE_FORMAT)
         except sqlite3.DatabaseError as error:
             raise Refused(f"Cannot open {self._path}: {error}. Restore it from a backup.") from None
-        async with aiosqlite.Connection(lambda: self._writer, 64) as self._committer:
-            try:
-                if not migrate:
-                    if await self.read(schema.is_empty, quick=True):
-                        raise NotFound(f"No hub has used {self._path}. Check BATON_HOME.")
-                elif applied := await self.write(schema.migrate):
-                    logger.info("Migrated the database to schema version %d", max(applied))
-                yield
-            finally:
-                await asyncio.to_thread(self._threads.shutdown)
-                while self._idle_readers:
-                    self._idle_readers.pop().close()
+        self._upkeep = Upkeep(self._path, self._turn)
+        async with AsyncExitStack() as stack:
+            stack.callback(self._upkeep.close)
+            self._committer = await stack.enter_async_context(
+                aiosqlite.Connection(lambda: self._writer, 64)
+            )
+            stack.push_async_callback(self._close_readers)
+            stack.push_async_callback(self._upkeep.stop)
+            if migrate:
+                await self._migrate()
+                stack.callback(asyncio.create_task(self._finish_erasures()).cancel)
+            elif await self.read(schema.is_empty, quick=True):
+                raise NotFound(f"No hub has used {self._path}. Check BATON_HOME.")
+            yield
+
+    async def _migrate(self) -> None:
+        if await self.read(lambda tx: schema.missing(tx) and not schema.is_empty(tx), quick=True):
+            copy = await asyncio.to_thread(make_copy, self._writer, self._path)
+            logger.info("Copied the database to %s, which the next erasure removes", copy)
+        if applied := await self.write(schema.migrate):
+            logger.info("Migrated the database to schema version %d", max(applied))
+
+    async def _close_readers(self) -> None:
+        await asyncio.to_thread(self._threads.shutdown)
+        while self._idle_readers:
+            self._idle_readers.pop().close()
 
     async def check(self) -> None:
         # A hub writes its heartbeat every second, so the last write is recent evidence.
@@ -152,6 +173,7 @@ class Sqlite:
                 raise
             if tx.writes:
                 self._last_write_failed = False
+                self._upkeep.after_commit()
             return result
 
     async def _commit(self, tx: SqliteTx) -> None:
@@ -189,25 +211,35 @@ class Sqlite:
         self.signals.fire(topics)
 
     async def scrub(self) -> None:
-        # secure_delete misses the copies that rows leave behind when a page is rebalanced.
-        async with self._turn:
+        erasure = await self.read(_unscrubbed, quick=True)
+        try:
+            await self._upkeep.scrub()
+        except sqlite3.OperationalError as error:
+            _raise_if_passing(error)
+            raise
+        except OSError as error:
+            raise _unavailable(error) from error
+
+        def note_done(tx: Tx) -> None:
+            if _unscrubbed(tx) == erasure:
+                tx.run("PRAGMA user_version = 0", {})
+
+        await self.write(note_done)
+
+    async def _finish_erasures(self) -> None:
+        """Scrub for those that a kill, a full disk or a long read cut short."""
+        while True:
             try:
-                await self._committer.executescript("PRAGMA temp_store = FILE; VACUUM")
-            except sqlite3.OperationalError as error:
-                _raise_if_passing(error)
-                raise
-            finally:
-                await self._committer.executescript("PRAGMA temp_store = MEMORY")
-        for _ in range(600):
-            async with self._turn:  # Waiting for readers in here would hold up every write.
-                await self._committer.execute_fetchall("PRAGMA busy_timeout = 0")
-                checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
-                [(busy, *_)] = await self._committer.execute_fetchall(checkpoint)
-                await self._committer.execute_fetchall("PRAGMA busy_timeout = 5000")
-            if not busy:
-                return
-            await asyncio.sleep(0.05)
-        raise Unavailable("A long read keeps old pages in SQLite's WAL. Try again after it.")
+                if not self._upkeep.is_scrubbing and await self.read(_unscrubbed, quick=True):
+                    await self.scrub()
+            except (Unavailable, sqlite3.Error) as error:
+                logger.warning("Erased text may still be in the database's files: %s", error)
+            await asyncio.sleep(_SECONDS_BETWEEN_SCRUBS)
+
+
+def _unscrubbed(tx: Tx) -> int:
+    """A number that stands for the latest erasure, or 0 once the files are scrubbed of it."""
+    return int(tx.rows("PRAGMA user_version", {})[0][0])
 
 
 def _is_passing(error: BaseException) -> bool:
@@ -216,6 +248,10 @@ def _is_passing(error: BaseException) -> bool:
 
 def _raise_if_passing(error: BaseException) -> None:
     if _is_passing(error):
-        raise Unavailable(
-            f"The hub's database failed: {error}. Try again; if it lasts, check the hub's disk."
-        ) from error
+        raise _unavailable(error) from error
+
+
+def _unavailable(error: BaseException) -> Unavailable:
+    return Unavailable(
+        f"The hub's database failed: {error}. Try again; if it lasts, check the hub's disk."
+    )

@@ -6,6 +6,7 @@ from hub.errors import NotFound, Refused
 from hub.settings import Settings
 from hub.storage import schema
 from hub.storage.database import choose_database
+from hub.storage.sqlite import Sqlite
 
 pytestmark = pytest.mark.anyio
 
@@ -48,3 +49,21 @@ async def test_a_newer_schema_is_refused(settings, migrate):
     with pytest.raises(Refused, match="newer Baton"):
         async with choose_database(settings).opened(migrate):
             pass
+
+
+async def test_sqlite_is_copied_before_it_is_migrated(tmp_path, monkeypatch, caplog):
+    settings = Settings({"BATON_HOME": str(tmp_path)})
+    last = await create_older(settings, monkeypatch)
+    assert [file.name for file in tmp_path.iterdir()] == ["baton.db"]
+    (tmp_path / "baton.db.before-upgrade.part").write_text("left by a kill")
+    caplog.set_level("INFO", "baton")
+    for _ in range(2):
+        async with choose_database(settings).opened(migrate=True):
+            [copy] = tmp_path.glob("*upgrade*")
+    assert caplog.text.count(str(copy)) == 1
+    assert copy.stat().st_mode & 0o077 == 0
+    async with (old := Sqlite(copy, lambda: 0)).opened():
+        assert await old.read(schema.missing) == [last]
+    async with (database := choose_database(settings)).opened():
+        await database.scrub()
+    assert [file.name for file in tmp_path.iterdir()] == ["baton.db"]

@@ -1,0 +1,87 @@
+"""The work on SQLite's files that writes must not wait for: checkpoints, and scrubbing."""
+
+import asyncio
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+from hub.storage import scrubbing
+from hub.storage.checkpoints import restart_wal
+from hub.storage.pages import PageFile, wal_of
+from hub.storage.upgrade_copy import remove_copies
+
+logger = logging.getLogger("baton")
+
+WAL_BYTES = 8 * 2**20
+"""The WAL is cut to this size when it starts over, so a larger one is due for a checkpoint."""
+
+_PAUSE_SECONDS = 0.05
+_PAUSE_AFTER_A_FAULT = 5
+
+
+class Upkeep:
+    """One thread, which takes the writer's `turn` only for moments."""
+
+    def __init__(self, path: Path, turn: asyncio.Lock) -> None:
+        self._path, self._wal = path, wal_of(path)
+        self._writers_turn = turn
+        self._loop = asyncio.get_running_loop()
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="baton-upkeep")
+        self._stopping = threading.Event()
+        self._checkpoint: Future[None] | None = None
+        self._scrub: Future[None] | None = None
+
+    @cached_property
+    def _file(self) -> PageFile:
+        return PageFile(self._path)
+
+    @property
+    def is_scrubbing(self) -> bool:
+        return bool(self._scrub and not self._scrub.done())
+
+    def after_commit(self) -> None:
+        is_idle = self._checkpoint is None or self._checkpoint.done()
+        # The commit is made, so a WAL that cannot be looked at must not fail the write.
+        with suppress(OSError):
+            if is_idle and self._wal.stat().st_size > WAL_BYTES and not self._stopping.is_set():
+                self._checkpoint = self._thread.submit(self._restart_wal)
+
+    async def scrub(self) -> None:
+        """It goes on if its caller gives up. Callers share one that has not yet begun."""
+        if self._scrub is None or self._scrub.running() or self._scrub.done():
+            self._scrub = self._thread.submit(self._scrub_files)
+        await asyncio.shield(asyncio.wrap_future(self._scrub))
+
+    async def stop(self) -> None:
+        self._stopping.set()
+        await asyncio.to_thread(self._thread.shutdown)
+
+    def close(self) -> None:
+        """Only once every connection is closed: see `PageFile`."""
+        if "_file" in vars(self):
+            self._file.close()
+
+    def _restart_wal(self) -> None:
+        try:
+            restart_wal(self._file, self._turn)
+        except (sqlite3.Error, OSError) as error:
+            logger.warning("Could not copy SQLite's WAL into the database: %s", error)
+            self._stopping.wait(_PAUSE_AFTER_A_FAULT)
+        self._stopping.wait(_PAUSE_SECONDS)
+
+    def _scrub_files(self) -> None:
+        remove_copies(self._path)
+        scrubbing.scrub(self._file, self._turn, self._stopping)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        asyncio.run_coroutine_threadsafe(self._writers_turn.acquire(), self._loop).result()
+        try:
+            yield
+        finally:
+            self._loop.call_soon_threadsafe(self._writers_turn.release)
