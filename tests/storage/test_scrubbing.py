@@ -22,7 +22,7 @@ from tests.support.hubs import ThreadHub, until
 pytestmark = pytest.mark.anyio
 
 WORD = "zanzibarqux"
-STRIDE = int(os.environ.get("KILL_STRIDE", "149"))  # 1 tries every line.
+STRIDE = int(os.environ.get("KILL_STRIDE", "79"))  # 1 tries every line.
 TABLES = {"by_rowid": "", "by_key": "WITHOUT ROWID"}
 
 
