@@ -95,19 +95,18 @@ class Twins:
     def mend(self, db: Sql, keys: Sequence[Row]) -> None:
         """Make the rows at `keys` what they are in the replay. Liveness is left as it is."""
         columns = ["log", *self._columns]
-        updates = ", ".join(f"{column} = excluded.{column}" for column in self._values)
-        upsert = (
-            f"INSERT INTO {self.name} ({', '.join(columns)})"
-            f" VALUES ({', '.join(f':{column}' for column in columns)})"
-            f" ON CONFLICT (log, {', '.join(self._key)})"
-            f" DO {f'UPDATE SET {updates}' if updates else 'NOTHING'}"
-        )
+        marks = ", ".join(f":{column}" for column in columns)
+        updates = ", ".join(f"{column} = :{column}" for column in self._values)
+        there = f"WHERE log = :log AND {self._at_key}"
         for key in map(self._named, keys):
             found = self._scratch.execute(f"{self._select} AND {self._at_key}", db.bound | key)
-            if row := found.fetchone():
-                db.run(upsert, **self._named(row))
-            else:
-                db.run(f"DELETE FROM {self.name} WHERE log = :log AND {self._at_key}", **key)
+            if not (row := found.fetchone()):
+                db.run(f"DELETE FROM {self.name} {there}", **key)
+            elif not db.rows(f"SELECT 1 FROM {self.name} {there}", **key):
+                insert = f"INSERT INTO {self.name} ({', '.join(columns)}) VALUES ({marks})"
+                db.run(insert, **self._named(row))
+            elif updates:
+                db.run(f"UPDATE {self.name} SET {updates} {there}", **self._named(row))
 
 
 def _marked(first: Row, rest: Iterator[Row], side: str) -> Iterator[tuple[str, Row]]:

@@ -29,15 +29,17 @@ class FilesEdited(_OnFiles):
     checkout: str
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
-        db.run_each(
-            SQL.record,
-            ({"path": path, "key": key_of(path)} for path in self.paths),
-            handle=stamp.by.handle,
-            branch=self.branch,
-            base=self.base,
-            machine=self.machine,
-            checkout=self.checkout,
-        )
+        files = [{"path": path, "key": key_of(path)} for path in self.paths]
+        for statement in (SQL.record, SQL.replace):
+            db.run_each(
+                statement,
+                files,
+                handle=stamp.by.handle,
+                branch=self.branch,
+                base=self.base,
+                machine=self.machine,
+                checkout=self.checkout,
+            )
 
     def describe(self) -> str:
         return f"edited {names(self.paths)}" + (f" on {name(self.branch)}" if self.branch else "")

@@ -1,9 +1,11 @@
--- record: An edit replaces the session's earlier one of that file in that place.
+-- record: A session's first edit of a file in a place.
 INSERT INTO edits (log, key, handle, checkout, branch, path, machine, base, at, entry)
 VALUES (:log, :key, :handle, :checkout, :branch, :path, :machine, :base, :at, :entry)
-ON CONFLICT (log, key, handle, checkout, branch) DO UPDATE
-SET path = excluded.path, machine = excluded.machine, base = excluded.base, at = excluded.at,
-    entry = excluded.entry;
+ON CONFLICT DO NOTHING;
+
+-- replace: A later one takes its place.
+UPDATE edits SET path = :path, machine = :machine, base = :base, at = :at, entry = :entry
+WHERE log = :log AND key = :key AND handle = :handle AND checkout = :checkout AND branch = :branch;
 
 -- touch: Tells a holder's own change from the work of another's shell command.
 UPDATE edits SET touched_at = :now

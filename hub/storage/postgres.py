@@ -100,7 +100,7 @@ class Postgres:
             if not migrate:
                 if await self.read(schema.is_empty):
                     raise NotFound("No hub has used this database. Check BATON_DATABASE_URL.")
-            elif applied := await self.write(partial(schema.migrate, dialect=_dialect)):
+            elif applied := await self.write(partial(schema.migrate, for_postgres=_dialect)):
                 logger.info("Migrated the database to schema version %d", max(applied))
             async with self._relay.running():
                 yield

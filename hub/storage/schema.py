@@ -33,14 +33,21 @@ def is_empty(tx: Tx) -> bool:
     return len(missing(tx)) == len(migrations())
 
 
-def migrate(tx: Tx, dialect: Callable[[str], str] = str) -> list[int]:
-    """Apply, and return, the migrations that the database lacks. They are written for SQLite."""
+def migrate(tx: Tx, for_postgres: Callable[[str], str] | None = None) -> list[int]:
+    """Apply, and return, the migrations that the database lacks.
+
+    They are written for SQLite, and `for_postgres` translates a statement. One that is named
+    `.postgres.sql` changes only how PostgreSQL stores a table, so SQLite just counts it.
+    """
     tx.lock("!schema")  # Replicas that start together take turns; the later find nothing to do.
     tx.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)", {})
     files, versions = migrations(), missing(tx)
     for version in versions:
         script = re.sub(r"--.*", "", files[version].read_text(encoding="utf-8"))
         for statement in filter(str.strip, script.split(";")):
-            tx.run(dialect(statement), {})
+            if for_postgres:
+                tx.run(for_postgres(statement), {})
+            elif ".postgres" not in files[version].suffixes:
+                tx.run(statement, {})
         tx.run("INSERT INTO migrations VALUES (:version)", {"version": version})
     return versions

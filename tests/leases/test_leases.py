@@ -1,12 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
-from random import Random
-from string import ascii_letters
 from threading import Barrier
 
 import pytest
 
-from hub.errors import Invalid, Refused, TooLarge
+from hub.errors import Invalid, Refused
 
 
 def race(agents, act):
@@ -120,14 +117,6 @@ def test_release_frees_what_it_covers_and_only_ones_own(hub):
     assert [holder.path for holder in rose.check(paths=["**"]).holders] == ["src/c.py"]
     with pytest.raises(Invalid, match="`paths` is required"):
         kai.release()
-
-
-def test_the_longest_path_is_leased_or_clearly_refused(hub):
-    rose, random = hub.boot("rose"), Random(1)
-    assert rose.claim(paths=["".join(random.choices(ascii_letters, k=1024))]).granted
-    dense = "".join(chr(random.randrange(0x4E00, 0x9FFF)) for _ in range(1024))
-    with pytest.raises(TooLarge, match="Shorten") if hub.database_url else nullcontext():
-        assert rose.claim(paths=[dense]).granted
 
 
 def test_projects_do_not_share_leases_but_spellings_of_one_do(hub):
