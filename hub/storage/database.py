@@ -37,7 +37,10 @@ class Database(Protocol):
         """Writes to logs of the same lane take turns, and commit together."""
 
     async def write(self, work: Callable[[Tx], T]) -> T:
-        """Run `work` and commit to disk, or roll back if it raises."""
+        """Run `work` and commit to disk, or roll back if it raises.
+
+        If it meets another writer, it may be rolled back and run again.
+        """
 
     async def read(self, work: Callable[[Tx], T], *, quick: bool = False) -> T:
         """Run `work` on one snapshot. `quick` work is a few index look-ups, not worth a thread."""

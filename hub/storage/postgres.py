@@ -3,19 +3,21 @@
 import asyncio
 import logging
 import re
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
 import psycopg
+from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
-from hub.errors import Invalid, NotFound, TooLarge, Unavailable
+from hub.errors import Invalid, NotFound, Refused, TooLarge, Unavailable
 from hub.storage import schema
-from hub.storage.postgres_tx import Connection, PostgresTx
+from hub.storage.poolers import require_sessions
+from hub.storage.postgres_tx import Connection, LockedOutOfOrder, PostgresTx
 from hub.storage.relay import Relay
 from hub.storage.signals import Signals
 from hub.storage.sql import Tx
@@ -27,6 +29,9 @@ logger = logging.getLogger("baton")
 
 _THREADS = 8
 _CONNECT_SECONDS = 3
+_MOST_TRIES = 100
+# Giving pages back to the system would lock each table against all writers.
+_VACUUM = "VACUUM (TRUNCATE false, INDEX_CLEANUP true)"
 # Paths are searched by range, so text must sort by byte, as it does in SQLite.
 _TYPES = {"TEXT": 'TEXT COLLATE "C"', "INTEGER": "BIGINT", "BLOB": "BYTEA", "WITHOUT ROWID": ""}
 _TYPES["REAL"] = "DOUBLE PRECISION"
@@ -70,11 +75,14 @@ class Postgres:
             raise Invalid(
                 "BATON_DATABASE_URL is not a valid URL. Percent-encode the password in it."
             ) from None
-        defaults = {"connect_timeout": _CONNECT_SECONDS, "tcp_user_timeout": 10_000}
+        defaults: dict[str, Any] = {"connect_timeout": _CONNECT_SECONDS, "tcp_user_timeout": 10_000}
+        if "," in str(chosen.get("host", "")):  # After a failover, find the new primary.
+            defaults["target_session_attrs"] = "read-write"
         self._options: dict[str, Any] = {**defaults, **chosen, "autocommit": True}
         self._options["client_encoding"] = "UTF8"
         self.signals = Signals()
         self._clock = clock
+        self._one_vacuum = asyncio.Lock()
         self._relay = Relay(self._options, self.signals)
         # Slow reads must not take the threads and connections that writes need.
         self._writers = ThreadPoolExecutor(_THREADS, thread_name_prefix="baton-write")
@@ -93,7 +101,7 @@ class Postgres:
     @asynccontextmanager
     async def opened(self, migrate: bool = False) -> AsyncIterator[None]:
         try:
-            (await asyncio.to_thread(psycopg.connect, **self._options)).close()
+            await asyncio.to_thread(require_sessions, self._options)
         except psycopg.OperationalError as error:
             raise _unavailable(error) from error
         with self._pool, self._writers, self._readers:
@@ -113,29 +121,51 @@ class Postgres:
         return log
 
     async def write(self, work: Callable[[Tx], T]) -> T:
-        # READ COMMITTED, so that what follows a lock sees what its last holder wrote.
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._writers, self._transact, "READ COMMITTED", work)
+        return await asyncio.get_running_loop().run_in_executor(self._writers, self._write, work)
 
     async def read(self, work: Callable[[Tx], T], *, quick: bool = False) -> T:
-        mode = "REPEATABLE READ READ ONLY"
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._readers, self._transact, mode, work)
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self._read, work)
 
-    def _transact(self, mode: str, work: Callable[[Tx], T]) -> T:
+    def _write(self, work: Callable[[Tx], T]) -> T:
+        locks: set[str] = set()
+        with self._connection() as connection:
+            for _ in range(_MOST_TRIES):
+                # READ COMMITTED, so that what follows a lock sees what its last holder wrote.
+                tx = PostgresTx(connection, self._clock, "READ COMMITTED")
+                try:
+                    for name in sorted(locks):
+                        tx.lock(name)
+                    result = work(tx)
+                    tx.commit()
+                    return result
+                except LockedOutOfOrder as wanted:
+                    locks |= wanted.names
+                except (errors.DeadlockDetected, errors.SerializationFailure) as error:
+                    logger.debug("Trying a write again: %s", error)  # Rows, too, can be locked.
+                connection.rollback()
+        raise Unavailable("Other writers keep getting in the way. Try again in a moment.")
+
+    def _read(self, work: Callable[[Tx], T]) -> T:
+        with self._connection() as connection:
+            result = work(tx := PostgresTx(connection, self._clock, "REPEATABLE READ READ ONLY"))
+            tx.commit()
+            return result
+
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
         try:
             with self._pool.connection() as connection:  # Rolls back if this raises.
-                tx = PostgresTx(connection, self._clock, mode)
-                result = work(tx)
-                tx.commit()
-                return result
-        except psycopg.errors.ProgramLimitExceeded as error:
-            raise TooLarge(
-                "A path or name is too long for PostgreSQL's index. Shorten it."
+                yield connection
+        except errors.ProgramLimitExceeded as error:
+            raise TooLarge("A name is too long for PostgreSQL's index. Shorten it.") from error
+        except errors.InsufficientPrivilege as error:
+            raise Refused(
+                f"PostgreSQL refused the hub: {_cause(error)}. Make its user the database's owner."
             ) from error
-        except psycopg.errors.ReadOnlySqlTransaction as error:
+        except errors.ReadOnlySqlTransaction as error:
+            self._pool.drain()  # New connections may reach a new primary.
             raise _unavailable(error) from error
-        except (psycopg.OperationalError, psycopg.errors.IdleInTransactionSessionTimeout) as error:
+        except (psycopg.OperationalError, errors.IdleInTransactionSessionTimeout) as error:
             self._pool.check()  # After a restart every pooled connection is dead, not just this.
             raise _unavailable(error) from error
 
@@ -145,12 +175,16 @@ class Postgres:
 
     async def scrub(self) -> None:
         def vacuum() -> None:
-            with self._pool.connection() as connection:
-                connection.execute("VACUUM")
+            with self._connection() as connection:
+                connection.execute(_VACUUM)
 
-        await asyncio.get_running_loop().run_in_executor(self._readers, vacuum)
+        async with self._one_vacuum:  # Many would take all the threads that reads need.
+            await asyncio.get_running_loop().run_in_executor(self._readers, vacuum)
+
+
+def _cause(error: Exception) -> str:
+    return redact(str(error).partition("\n")[0])
 
 
 def _unavailable(error: Exception) -> Unavailable:
-    cause = redact(str(error).partition("\n")[0])
-    return Unavailable(f"PostgreSQL is not available: {cause}. Try again in a moment.")
+    return Unavailable(f"PostgreSQL is not available: {_cause(error)}. Try again in a moment.")

@@ -18,12 +18,20 @@ _MOST_UNSENT = 500
 _NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 # The subquery makes the clock be read after the wait for the lock, not before it.
 _LOCK = f"SELECT {_NOW} FROM (SELECT pg_advisory_xact_lock(hashtextextended(:name, 0)) OFFSET 0) l"
+_TRY_LOCK = f"SELECT {_NOW} WHERE pg_try_advisory_xact_lock(hashtextextended(:name, 0))"
 _TYPES = {str: "text", int: "bigint", bool: "bigint", float: "float8", bytes: "bytea"}
 
 
 class Connection(psycopg.Connection[tuple[Any, ...]]):
     statements: dict[tuple[object, ...], bytes]
     """The name of each prepared statement, by its text and its parameters' types."""
+
+
+class LockedOutOfOrder(Exception):
+    """Waiting for a lock could deadlock. Start again, and first take all of `names` in order."""
+
+    def __init__(self, names: set[str]) -> None:
+        self.names = names
 
 
 @lru_cache(maxsize=1024)
@@ -39,6 +47,7 @@ class PostgresTx:
         self._clock = clock
         self._now: int | None = None
         self._unsent = [f"BEGIN ISOLATION LEVEL {mode}".encode()]
+        self._locks: set[str] = set()
         self.writes = 0
 
     def rows(self, sql: str, params: Params) -> Sequence[tuple[Any, ...]]:
@@ -62,7 +71,12 @@ class PostgresTx:
         """Autovacuum does in time all that `scrub` would."""
 
     def lock(self, name: str) -> None:
-        [(self._now,)] = self.rows(_LOCK, {"name": name})
+        # Those who wait only for a name above all that they hold can never wait in a circle.
+        may_wait = all(held < name for held in self._locks)
+        self._locks.add(name)
+        if not (locked := self.rows(_LOCK if may_wait else _TRY_LOCK, {"name": name})):
+            raise LockedOutOfOrder(self._locks)
+        [(self._now,)] = locked
 
     def now(self) -> int:
         if self._clock:

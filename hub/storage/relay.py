@@ -52,7 +52,8 @@ class Relay:
 
     def _keep(self, job: Callable[[Connection], None]) -> None:
         while not self._stopped.is_set():
-            with suppress(psycopg.OperationalError), psycopg.connect(**self._options) as connection:
+            # A standby refuses LISTEN and NOTIFY, but may be promoted.
+            with suppress(psycopg.DatabaseError), psycopg.connect(**self._options) as connection:
                 job(connection)
             self._stopped.wait(_LOOK_UP_SECONDS)
 
@@ -75,6 +76,6 @@ class Relay:
                     "SELECT pg_notify('baton', payload) FROM unnest(%s::text[]) AS payload",
                     [[f"{self._sender} {topic}" for topic in topics]],
                 )
-            except psycopg.OperationalError:
+            except psycopg.DatabaseError:
                 self.send(topics)
                 raise

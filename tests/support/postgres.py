@@ -5,12 +5,15 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from glob import glob
 from pathlib import Path
 
 import psycopg
 
 from hub.text.ids import new_id
+from tests.support.hubs import until
+from tests.support.needs import require
 
 # PostgreSQL refuses to run as root.
 USER = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -67,3 +70,27 @@ class Cluster:
     def __exit__(self, *_):
         self.stop("immediate")
         shutil.rmtree(self.folder)
+
+
+@contextmanager
+def pgbouncer(cluster, mode):
+    """A real pooler in front of a new database. Yields its URL."""
+    program = require(shutil.which("pgbouncer", path=f"{os.defpath}:/usr/sbin"), "PgBouncer")
+    database, port = cluster.create_database().rpartition("/")[2], free_port()
+    settings = cluster.folder / f"{database}.ini"
+    settings.write_text(
+        f"[databases]\n{database} = host=127.0.0.1 port={cluster.port} user=baton\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = any\npool_mode = {mode}\n"
+    )
+
+    def listens():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen([program, "-q", settings], user=USER) as process:
+        try:
+            until(listens, "PgBouncer to start")
+            yield f"postgresql://baton@127.0.0.1:{port}/{database}"
+        finally:
+            process.kill()
