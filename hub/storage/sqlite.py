@@ -152,7 +152,7 @@ class Sqlite:
             self._idle_readers.pop().close()
 
     async def check(self) -> None:
-        # A hub writes its heartbeat every second, so the last write is recent evidence.
+        # Anyone may probe, so a probe costs a sync only after a write has failed.
         if self._last_write_failed:
             await self.write(lambda tx: tx.run("UPDATE migrations SET version = version", {}))
 
@@ -230,7 +230,8 @@ class Sqlite:
         """Scrub for those that a kill, a full disk or a long read cut short."""
         while True:
             try:
-                if not self._upkeep.is_scrubbing and await self.read(_unscrubbed, quick=True):
+                erasure = await self.read(_unscrubbed, quick=True)
+                if erasure and not self._upkeep.is_scrubbing:
                     await self.scrub()
             except (Unavailable, sqlite3.Error) as error:
                 logger.warning("Erased text may still be in the database's files: %s", error)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hub.errors import NotFound, Refused
+from hub.errors import NotFound, Refused, Unavailable
 from hub.settings import Settings
 from hub.storage import schema
 from hub.storage.database import choose_database
@@ -67,3 +67,14 @@ async def test_sqlite_is_copied_before_it_is_migrated(tmp_path, monkeypatch, cap
     async with (database := choose_database(settings)).opened():
         await database.scrub()
     assert [file.name for file in tmp_path.iterdir()] == ["baton.db"]
+
+
+async def test_sqlite_fails_its_check_for_as_long_as_writes_fail(tmp_path):
+    async with (database := Sqlite(tmp_path / "baton.db", lambda: 0)).opened(migrate=True):
+        database._writer.execute("PRAGMA query_only = ON")
+        with pytest.raises(Unavailable):
+            await database.write(lambda tx: tx.run("DELETE FROM tokens", {}))
+        with pytest.raises(Unavailable):
+            await database.check()
+        database._writer.execute("PRAGMA query_only = OFF")
+        await database.check()
