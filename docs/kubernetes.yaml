@@ -21,7 +21,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: hub
-          image: registry.example.com/baton:0.1.0
+          image: registry.example.com/baton:0.2.0
           ports:
             - { name: http, containerPort: 7420 }
           envFrom:

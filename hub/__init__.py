@@ -1,3 +1,3 @@
 """Baton: a coordination hub for teams of coding agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -32,9 +32,19 @@ def conflict(named_url: str, in_use: str) -> str:
     """Why a hub on the database `in_use` cannot serve a caller who named `named_url`, or ""."""
     if not named_url or describe(named_url) == in_use:
         return ""
+    if not named_url.startswith(("postgresql://", "postgres://")):
+        return "BATON_DATABASE_URL must start with postgresql://. Unset it to use the local hub"
     return (
-        f"BATON_DATABASE_URL names {describe(named_url)}, but the local hub uses {in_use}. "
-        "Unset it, move the hub there with `baton start`, or set another BATON_HOME"
+        f"BATON_DATABASE_URL names {describe(named_url)}, but the local hub uses "
+        f"{in_use or 'a database that Baton cannot see'}. "
+        "Unset it, switch the hub to it with `baton start`, or set another BATON_HOME"
+    )
+
+
+def conflict_with_login(hub_url: str) -> str:
+    return (
+        f"BATON_DATABASE_URL names a database, but you are logged in to the hub at {hub_url}. "
+        "Unset it, or set another BATON_HOME"
     )
 
 

@@ -25,10 +25,18 @@ class Settings:
     @cached_property
     def home(self) -> Path:
         """The folder for the database, keys and tokens; made, owner-only, on first use."""
+        self._home_path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self._home_path
+
+    @property
+    def has_home(self) -> bool:
+        """A caller of a team's hub needs none, and may be unable to make one."""
+        return os.path.isdir(self._home_path)
+
+    @cached_property
+    def _home_path(self) -> Path:
         chosen = self.get("HOME") or platformdirs.user_data_dir("baton", appauthor=False)
-        home = Path(chosen).expanduser().absolute()
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return home
+        return Path(chosen).expanduser().absolute()
 
     @property
     def token_file(self) -> Path:
@@ -57,6 +65,15 @@ class Settings:
     def log_file(self) -> Path:
         """The output of a hub that was started in the background."""
         return self.home / "hub.log"
+
+
+def read_token(settings: Settings) -> str:
+    """The token in the home, or "" if its file is missing or damaged."""
+    try:
+        token = settings.token_file.read_text("utf-8-sig", "replace").strip()
+    except FileNotFoundError:
+        return ""
+    return token if token.isascii() and token.isprintable() else ""
 
 
 @contextmanager

@@ -10,9 +10,11 @@ from adapters.hooks.address import find_hub, setting
 from adapters.hooks.core import SHELL
 from adapters.hooks.enrolment import Checkout, find_checkout
 from adapters.hooks.link import in_requests
+from adapters.hooks.local_hub import call
 from adapters.hooks.scratch import age, every_chat
-from adapters.hooks.transport import HubError, post
+from adapters.hooks.transport import HubError
 from hub.chats.environment import login_name, named_chats, persons_chat
+from hub.errors import Invalid
 
 # These commits stage what others wrote elsewhere, which is not the committer's edit.
 MERGING = ("MERGE_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply")
@@ -23,8 +25,9 @@ LISTED = 12
 def check_commit(folder: str) -> int:
     try:
         obstacles = _obstacles(folder)
-    except (HubError, ValueError, OSError) as error:
-        print(f"Baton: this commit is unchecked, because {error}.", file=sys.stderr)
+    except (HubError, Invalid, ValueError, OSError) as error:
+        cause = str(error).rstrip(".")
+        print(f"Baton: this commit is unchecked, because {cause}.", file=sys.stderr)
         return 0
     if not obstacles:
         return 0
@@ -57,7 +60,7 @@ def _obstacles(folder: str) -> list[str]:
     }
     hub, obstacles = find_hub(), []
     for paths in in_requests(changed_files(folder, "--cached")):
-        obstacles += post(hub, "check_commit", request | {"paths": paths})["obstacles"]
+        obstacles += call(hub, "check_commit", request | {"paths": paths})["obstacles"]
     return list(dict.fromkeys(obstacles))
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from adapters.git.run import git
 from adapters.hooks.address import home
+from hub.git_version import git_problem
 
 REFUSED = 3  # Not 1, which is also how a broken installation exits.
 SCRIPT = "baton-gate"
@@ -33,6 +34,8 @@ class GateError(Exception):
 
 class _Places:
     def __init__(self, folder: str) -> None:
+        if problem := git_problem():  # An old git would print the option back, and not fail.
+            raise GateError(problem)
         options = ("--show-toplevel", "--git-common-dir", "--git-path", "hooks")
         answer = git(folder, "rev-parse", "--path-format=absolute", *options)
         if answer is None:

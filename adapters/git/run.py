@@ -3,23 +3,26 @@
 import os
 import subprocess
 
+from hub.git_version import UNKNOWN_OPTION, require_git
+
 # Reading must not take the index lock from the agent's own git command, or go to the network.
 QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 
 
 def git(folder: str, *arguments: str) -> str | None:
-    """What git prints, or None if it fails."""
+    """What git prints, or None if it fails. Raises if it fails for being too old."""
     try:
         done = subprocess.run(
             ["git", "-C", folder, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             env=os.environ | QUIET,
-            check=True,
         )
-    except (OSError, ValueError, subprocess.CalledProcessError):
+    except (OSError, ValueError):
         return None
-    return os.fsdecode(done.stdout).rstrip("\n")
+    if done.returncode == UNKNOWN_OPTION:
+        require_git()
+    return None if done.returncode else os.fsdecode(done.stdout).rstrip("\n")
 
 
 def git_names(folder: str, command: str, *arguments: str) -> list[str]:

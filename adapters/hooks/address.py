@@ -12,13 +12,20 @@ import sys
 from adapters.hooks import fastjson
 from adapters.hooks.layout import read_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from adapters.hooks.fastjson import Json
+
 
 class Address:
-    def __init__(self, url: str, token: str, instance: str = "") -> None:
+    def __init__(self, url: str, token: str, local: Json | None = None) -> None:
+        """`local` is what `hub.json` says, for the hub of this home."""
         self.url = url
         self.token = token
-        # Set for the hub of this home. Whoever has its port must show this to get the token.
-        self.instance = instance
+        # Whoever has the local hub's port must show this to get the token.
+        self.instance = "" if local is None else str(local.get("instance") or "unknown")
+        self.version = str((local or {}).get("version", ""))
+        self.started_by_baton = bool((local or {}).get("started_by_baton"))
 
 
 def setting(name: str) -> str:
@@ -35,17 +42,38 @@ def find_hub() -> Address:
     if url and token:
         return Address(url, token)
     login = fastjson.load(home("login.json"))
+    if login is not None and not all(isinstance(login.get(key), str) for key in ("url", "token")):
+        raise ValueError(f"{home('login.json')} is damaged; run `baton login` or `baton logout`")
     if login and url in ("", login["url"]):
+        if not url:
+            _check_database(login["url"])
         return Address(login["url"], token or login["token"])
+    last = _last_local_hub()
+    local_url = last.get("url", "")
+    if url and _on_loopback(url) != local_url:
+        raise ValueError(f"there is no token for {url}; run `baton login {url}`")
+    _check_database(local_url)
+    return Address(local_url, token or read_text(home("token")), last)
+
+
+def _last_local_hub() -> Json:
     try:
         last = fastjson.load(home("hub.json")) or {}
-    except ValueError:  # Starting the hub writes it anew.
-        last = {}
-    local_url = last.get("url", "")
-    if url and _on_loopback(url) != _on_loopback(local_url):
-        raise ValueError(f"there is no token for {url}; run `baton login {url}`")
-    token = token or read_text(home("token"))
-    return Address(local_url, token, last.get("instance", "unknown"))
+    except ValueError:  # Starting the hub, or finding it, writes the file anew.
+        return {}
+    return last if isinstance(last.get("url"), str) else {}
+
+
+def _check_database(url: str) -> None:
+    if not (named := setting("DATABASE_URL")):
+        return
+    from hub import database_url
+
+    last = _last_local_hub()
+    if _on_loopback(url) != last.get("url", ""):
+        raise ValueError(database_url.conflict_with_login(url))
+    if "database" in last and (problem := database_url.conflict(named, last["database"])):
+        raise ValueError(problem)
 
 
 def _tidy(url: str) -> str:

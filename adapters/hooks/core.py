@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from adapters.hooks.enrolment import find_checkout
 from adapters.hooks.event import Answer
-from adapters.hooks.link import COMPACTED, PROJECT, Link, in_requests, run_detached
+from adapters.hooks.link import COMPACTED, PROJECT, Link, in_requests
+from adapters.hooks.local_hub import run_detached
 from adapters.hooks.paths import locate
 from adapters.hooks.scratch import sweep
 
@@ -76,25 +77,32 @@ def _edit(link: Link) -> Answer:
                 return Answer(context=f"Baton: you changed another's file. {reply['refusal']}")
             if reply["refusal"]:
                 return Answer(deny=f"Baton: this edit is blocked. {reply['refusal']}")
-            told += [reply["context"], _unmerged(checkout, reply["branch_edits"])]
+            told += [reply["context"], _unmerged(link, checkout, reply["branch_edits"])]
     return Answer(context="\n\n".join(filter(None, told)))
 
 
-def _unmerged(checkout: Checkout, edits: list[Json]) -> str:
+def _unmerged(link: Link, checkout: Checkout, edits: list[Json]) -> str:
     if not edits:
         return ""
     from adapters.git.merging import is_unmerged
+    from hub.errors import Invalid
 
-    return "\n".join(
-        f"Baton: {edit['line']}"
-        for edit in edits
-        if is_unmerged(checkout.root, edit["path"], edit["branch"], edit["base"], edit["checkout"])
-    )
+    try:
+        return "\n".join(
+            f"Baton: {edit['line']}"
+            for edit in edits
+            if is_unmerged(
+                checkout.root, edit["path"], edit["branch"], edit["base"], edit["checkout"]
+            )
+        )
+    except Invalid as error:  # Git is too old. The edit's other files must still be checked.
+        link.notice = f"Edits on other branches are not compared. {error}"
+        return ""
 
 
 def _finish(link: Link) -> Answer:
     event, scratch = link.event, link.scratch
-    folders = [visit["root"] for visit in scratch.all(PROJECT).values()]
+    folders = [visit["root"] for visit in scratch.all(PROJECT).values() if "root" in visit]
     found = filter(None, map(find_checkout, [*folders, event.cwd]))
     checkouts = list({checkout.project: checkout for checkout in found}.values())
     if event.moment == "turn_end":

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import _socket
-import os
-import sys
-import time
 
-from adapters.hooks.address import find_hub, home
-from adapters.hooks.scratch import Scratch, age, file_name
-from adapters.hooks.transport import PATIENCE, HubDown, post
+from adapters.hooks import local_hub
+from adapters.hooks.address import find_hub
+from adapters.hooks.scratch import Scratch, file_name
+from adapters.hooks.transport import HubError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from adapters.hooks.fastjson import Json
 
 MOST_PATHS = 1000  # In one request.
-STARTING_SECONDS = 10
 PROJECT, COMPACTED, WARNED = "project-", "compacted", "warned"
 
 
@@ -29,6 +26,7 @@ class Link:
         self.chat = f"{client}:{event.chat}"
         self.scratch = Scratch(self.chat)
         self.offline_arguments: Json | None = None  # For Baton's tool, if the hub fails the hook.
+        self.notice = ""  # For the user.
 
     def place(self, checkout: Checkout) -> Json:
         """What finds the chat's session, or makes it."""
@@ -46,7 +44,7 @@ class Link:
     def ask(self, operation: str, checkout: Checkout, **arguments: object) -> Json:
         event, scratch = self.event, self.scratch
         # A turn can end in another folder than it edited in, and must free those files too.
-        if not scratch.has(visited := PROJECT + file_name(checkout.project)):
+        if not scratch.get(visited := PROJECT + file_name(checkout.project)):
             scratch.put(visited, {"root": checkout.root})
         request: Json = {
             **self.place(checkout),
@@ -63,47 +61,18 @@ class Link:
         return reply
 
     def _post(self, operation: str, request: Json) -> Json:
-        deadline = time.monotonic() + PATIENCE
         hub = find_hub()
+        if self.event.moment in ("turn_end", "end"):
+            return local_hub.call(hub, operation, request)
         try:
-            return post(hub, operation, request)
-        except HubDown:
-            if not hub.instance or self.event.moment in ("turn_end", "end"):
-                raise
-        _start_local_hub()
-        while (left := deadline - time.monotonic()) > 0.2:
-            try:
-                return post(find_hub(), operation, request, left)
-            except HubDown:
-                time.sleep(0.05)
-        raise HubDown("the local hub did not answer; it is being started")
+            reply = local_hub.call_or_start(hub, operation, request)
+        except HubError:
+            local_hub.upgrade_if_outdated(hub)  # Its successor may mend the fault.
+            raise
+        local_hub.upgrade_if_outdated(hub)
+        self.notice = self.notice or local_hub.version_notice(hub)
+        return reply
 
 
 def in_requests(paths: list[str]) -> list[list[str]]:
     return [paths[start : start + MOST_PATHS] for start in range(0, len(paths), MOST_PATHS)]
-
-
-def _start_local_hub() -> None:
-    marker = home("hook-started-hub")
-    if age(marker) > STARTING_SECONDS:
-        with open(marker, "wb"):
-            run_detached(home(), "start")
-
-
-def run_detached(folder: str, *arguments: str) -> None:
-    """Start a `baton` command that outlives the hook, and holds none of the client's pipes."""
-    import subprocess
-
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    subprocess.Popen(
-        [sys.executable, "-P", "-m", "hub", *arguments],  # -P: the folder may have its own `hub`.
-        cwd=folder,
-        env=os.environ | {"BATON_HOME": home()},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=flags,
-    )

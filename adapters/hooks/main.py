@@ -62,12 +62,15 @@ class _Run:
         if event is None or not event.chat:
             return {}
         self.link = Link(self.client, event)
-        return self._write(self.link, core.respond(self.link))
+        answer = core.respond(self.link)
+        if self.link.notice:
+            answer.warning = f"Baton: {self.link.notice}"
+        return self._write(self.link, answer)
 
     def warning(self, error: Exception) -> Json:
         """Tell the user, once for each outage."""
         link = self.link
-        cause = str(error) or type(error).__name__
+        cause = str(error).rstrip(".") or type(error).__name__
         warning = f"Baton: edits are unchecked, because {cause}. `baton doctor` can help."
         try:
             if link is None or link.scratch.has(WARNED):

@@ -2,7 +2,8 @@
 
 from adapters.hooks.address import find_hub
 from adapters.hooks.enrolment import find_checkout
-from adapters.hooks.transport import HubError, post
+from adapters.hooks.local_hub import call
+from adapters.hooks.transport import HubError
 
 
 def probe(folder: str) -> dict[str, object]:
@@ -12,7 +13,7 @@ def probe(folder: str) -> dict[str, object]:
             return {"ok": False, "problem": f"{folder} is not enrolled; run `baton setup` there"}
         hub = find_hub()
         # No chat has an empty name, so this ends nothing, yet it needs the right to write.
-        post(hub, "chat_end", {"project": checkout.project, "chat": ""})
+        call(hub, "chat_end", {"project": checkout.project, "chat": ""})
     except (HubError, ValueError, OSError) as error:
         return {"ok": False, "problem": str(error)}
     return {"ok": True, "project": checkout.project, "hub": hub.url}

@@ -26,7 +26,7 @@ class HubDown(HubError):
 
 def post(hub: Address, operation: str, arguments: Json, patience: float = PATIENCE) -> Json:
     if not hub.url:
-        raise HubDown("the local hub is not running")
+        raise HubDown("no local hub was found")
     try:
         status, body = _exchange(hub, f"/api/{operation}", fastjson.dumps(arguments), patience)
     except TimeoutError as error:
@@ -50,7 +50,7 @@ def _exchange(hub: Address, path: str, body: bytes, patience: float) -> tuple[in
     connection = _Connection(hub.url, time.monotonic() + patience)
     try:
         if hub.instance:
-            _, headers, _ = connection.request("GET", "/healthz")
+            _, headers, _ = connection.request("GET", "/healthz?only=instance")
             if headers.get("baton-instance") != hub.instance:
                 raise ConnectionError("another program has its port")
         if not (hub.token.isascii() and hub.token.isprintable()):

@@ -17,6 +17,7 @@ from hub.cli.output import say, warn
 from hub.client import local
 from hub.client.wire import clean_url
 from hub.errors import BatonError, Invalid, NotFound
+from hub.git_version import git_problem
 from hub.settings import Settings
 
 GATE = "git"
@@ -51,6 +52,8 @@ def connect(here: Here, names: Sequence[str], *, extract: bool | None, dry_run: 
     steps += [planner.enrol(project, extract)] if enrols else []
     _take(steps, dry_run)
     _keep_hub(here.settings, dry_run)
+    if here.checkout.git_dir and (problem := git_problem()):
+        warn(problem)
     if dry_run:
         return
     say("\nNext:")
@@ -83,7 +86,7 @@ def _keep_hub(settings: Settings, dry_run: bool) -> None:
     if not (settings.get("URL") and settings.get("TOKEN")) or settings.login_file.exists():
         return
     url, own = clean_url(settings.get("URL")), local.read_address(settings)
-    if own and own.url == url.replace("//localhost:", "//127.0.0.1:"):
+    if own and own.is_at(url):
         return
     if dry_run:
         say(f"Would log in to {url}.")

@@ -13,10 +13,15 @@ from adapters.setup.clients import CLIENTS, Client
 from adapters.setup.launch import Launch
 from adapters.setup.obstacles import obstacles
 from adapters.setup.steps import Planner
+from hub import __version__, versions
 from hub.access.operations import Caller
 from hub.cli.context import Here
+from hub.client import local
 from hub.client.target import read_login
+from hub.client.wire import Target
 from hub.errors import BatonError, Unauthorized, Unavailable
+from hub.git_version import git_problem
+from hub.settings import Settings
 
 
 class Finding(Struct):
@@ -32,6 +37,11 @@ class Finding(Struct):
 def examine(here: Here) -> Iterator[Finding]:
     launch = Launch.installed()
     caller = yield from _hub_and_token(here)
+    try:
+        checkout = here.checkout
+    except BatonError as error:  # Git is too old even to describe it.
+        yield Finding("git", "problem", error.message)
+        return
     project = _project(here, caller)
     yield project
     if caller:
@@ -43,10 +53,12 @@ def examine(here: Here) -> Iterator[Finding]:
             yield from _client(client, launch, here, ready)
         elif client.is_installed(launch):
             yield _unconnected(client, launch)
-    gated = gate_installed(str(here.checkout.root))
+    gated = gate_installed(str(checkout.root))
     if gated:
         yield Finding("git", "ok", "Commits are checked against leases.")
-    elif here.checkout.git_dir:
+    elif checkout.git_dir and (problem := git_problem()):
+        yield Finding("git", "problem", problem)
+    elif checkout.git_dir:
         yield Finding("git", "note", "Commits are not checked. To check them: baton setup git")
     if not connected and not gated:
         yield Finding("clients", "problem", "None is connected. Run `baton setup`.")
@@ -55,6 +67,7 @@ def examine(here: Here) -> Iterator[Finding]:
 def _hub_and_token(here: Here) -> Generator[Finding, None, Caller | None]:
     try:
         target, caller = here.connection.target, here.client.whoami()
+        hub = _hub(here.settings, target)
     except Unauthorized as error:
         advice = "Check BATON_TOKEN, or run `baton login URL` with a new token."
         yield Finding("token", "problem", f"{error.message} {advice}")
@@ -64,7 +77,7 @@ def _hub_and_token(here: Here) -> Generator[Finding, None, Caller | None]:
         advice = " Start it, or correct BATON_URL or `baton login`." if down else ""
         yield Finding("hub", "problem", error.message + advice)
         return None
-    yield Finding("hub", "ok", target.url + (" (local, started on demand)" if target.local else ""))
+    yield hub
     if caller.role == "read":
         yield Finding("token", "problem", "It may only read. Ask for one with the write role.")
     else:
@@ -74,6 +87,22 @@ def _hub_and_token(here: Here) -> Generator[Finding, None, Caller | None]:
         advice = f"For clients started elsewhere, run `baton login {target.url}`."
         yield Finding("hub", "note", f"Only this shell's BATON_URL names it. {advice}")
     return caller
+
+
+def _hub(settings: Settings, target: Target) -> Finding:
+    address = local.running(settings)
+    if address is None or not address.is_at(target.url):
+        if (version := probes.hub_version(target)) == __version__:
+            return Finding("hub", "ok", target.url)
+        return Finding(
+            "hub", "note", f"{target.url} is Baton {version}, and this is {__version__}."
+        )
+    if mismatch := versions.mismatch(address.version or probes.hub_version(target)):
+        return Finding("hub", "problem", mismatch)
+    if notice := local.settings_notice(settings, address):
+        return Finding("hub", "note", notice)
+    started = "on demand" if address.started_by_baton else "by hand"
+    return Finding("hub", "ok", f"{target.url} (local, started {started}, on {address.database})")
 
 
 def _project(here: Here, caller: Caller | None) -> Finding:

@@ -5,12 +5,15 @@ import os
 import subprocess
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from adapters.setup.launch import Launch
 from hub import __version__
+from hub.client.wire import Target, check, open_connection, unreachable
 from hub.errors import Unavailable
 
 _PATIENCE_SECONDS = 30
@@ -48,6 +51,19 @@ def ask(
         finally:
             deadline.cancel()
     raise Unavailable(f"`{' '.join(command)}` gave no answer. Run it to see why.")
+
+
+def hub_version(target: Target) -> str:
+    """From the description of its API, which every version serves."""
+    path = f"{urlsplit(target.url).path}/openapi.json"
+    try:
+        with closing(open_connection(target.url, _PATIENCE_SECONDS)) as connection:
+            connection.request("GET", path, headers=target.headers())
+            response = connection.getresponse()
+            description = json.loads(check(target, response.status, response.read()))
+    except (OSError, HTTPException) as error:
+        raise unreachable(target, error) from error
+    return str(description["info"]["version"])
 
 
 def count_tools(launch: Launch) -> int:

@@ -13,6 +13,7 @@ from adapters.setup.instructions import instruction_parts
 from adapters.setup.launch import Launch
 from hub.client.checkout import Checkout
 from hub.errors import Refused
+from hub.git_version import git_problem
 
 
 class Action(Protocol):
@@ -83,7 +84,7 @@ class Planner:
 
     def leave(self) -> Iterator[Step]:
         """Take this repository out, and keep the clients connected for the others."""
-        if self.checkout.git_dir:
+        if self.checkout.git_dir and not git_problem():  # Such a git has installed no gate.
             yield self._remove_gate()
         yield self._unenrol(self._instructions(CLIENTS.values()))
 

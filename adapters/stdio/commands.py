@@ -28,7 +28,7 @@ def stdio(soul: bool, if_enrolled: bool, session_from_hook: bool) -> None:
         from adapters.stdio.bridge import serve_nothing
 
         return serve_nothing()
-    find = partial(find_target, Settings())
+    find = partial(find_target, Settings(), listener="bridges")
     # Clients wait only a few seconds for their tools, so the hub starts while the SDK loads.
     # The bridge looks again for itself, and reports any failure to the client.
     with ThreadPoolExecutor() as background:

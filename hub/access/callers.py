@@ -2,13 +2,12 @@
 
 import asyncio
 import time
-from hmac import compare_digest
 
+from hub.access.owner import OwnerTokens
 from hub.access.principal import OWNER, Principal
-from hub.access.tokens import CHANGED, SQL, Row, hash_of, new_secret
+from hub.access.tokens import CHANGED, SQL, Row, hash_of
 from hub.core.engine import Hub
 from hub.errors import Unauthorized
-from hub.settings import Settings, write_private
 from hub.storage.sql import Sql
 from hub.text.times import SECOND
 
@@ -16,26 +15,15 @@ from hub.text.times import SECOND
 _TRUST_SECONDS = 2.0
 
 
-def owner_token(settings: Settings) -> str:
-    """`BATON_TOKEN`, or else the token in the home, which is made on first use."""
-    if token := settings.get("TOKEN"):
-        return token
-    file = settings.token_file
-    token = file.read_text(encoding="utf-8-sig").strip() if file.exists() else ""
-    if not token:
-        write_private(file, (token := new_secret()).encode())
-    return token
-
-
 class Access:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._owner_hash = hash_of(owner_token(hub.settings))
+        self._owner = hub.service(OwnerTokens)
         self._trusted: dict[str, tuple[Principal, float, asyncio.Event]] = {}
 
     async def authenticate(self, secret: str) -> Principal:
         hashed = hash_of(secret)
-        if compare_digest(hashed, self._owner_hash):
+        if self._owner.includes(hashed):
             return OWNER
         return await self._look_up(SQL.by_hash, "hash", hashed)
 

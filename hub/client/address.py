@@ -42,6 +42,15 @@ def setting_digests(settings: Settings) -> dict[str, str]:
     return {name: sha256(value).hexdigest()[:16] for name, value in values.items() if value}
 
 
+def changed_settings(settings: Settings, address: Address) -> list[str]:
+    """The names of those that are set here, and that the hub was not started with."""
+    digests = setting_digests(settings)
+    changed = [name for name in digests if digests[name] != address.setting_digests.get(name)]
+    if (port := settings.get("PORT")).isdecimal() and int(port) not in (0, address.port):
+        changed.append("PORT")
+    return changed
+
+
 def read_address(settings: Settings) -> Address | None:
     """None if the file is missing or damaged."""
     try:
@@ -56,7 +65,7 @@ def write_address(settings: Settings, address: Address) -> None:
     write_private(settings.address_file, msgspec.json.encode(address))
 
 
-def instance_at(url: str, timeout: float = 10) -> str | None:
+def instance_at(url: str, timeout: float) -> str | None:
     """The id of the hub that answers there. The request carries no token."""
     try:
         with closing(open_connection(url, timeout, verify=False)) as connection:
@@ -66,7 +75,7 @@ def instance_at(url: str, timeout: float = 10) -> str | None:
         return None
 
 
-def running(settings: Settings) -> Address | None:
+def running(settings: Settings, timeout: float = 10) -> Address | None:
     """The hub of this home. Its old port may be another program's, which must get no token."""
     address = read_address(settings)
-    return address if address and instance_at(address.url) == address.instance else None
+    return address if address and instance_at(address.url, timeout) == address.instance else None

@@ -4,6 +4,7 @@ import asyncio
 import ssl
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import ParamSpec, Self, TypeVar
 from urllib.parse import urljoin
 
@@ -12,7 +13,7 @@ import msgspec
 
 from hub.client.holding import Hold, OnLost, OnNotice
 from hub.client.methods import Methods
-from hub.client.target import find_target
+from hub.client.target import find_target, local_target
 from hub.client.wire import RETRY_DELAYS, TIMEOUT_SECONDS, Post, check, prepare, unreachable
 from hub.core.operation import Operation
 from hub.core.result import Result
@@ -27,7 +28,9 @@ class AsyncClient(Methods):
     """`Client`, with every method awaitable. Cancelling a waiting claim leaves the queue."""
 
     def __init__(self, url: str = "", token: str = "", settings: Settings | None = None) -> None:
-        self.target = find_target(settings or Settings(), url, token)
+        settings = settings or Settings()
+        self.target = find_target(settings, url, token)
+        self._find_local = partial(local_target, settings, token)
         self._http = httpx2.AsyncClient(
             timeout=TIMEOUT_SECONDS,
             limits=httpx2.Limits(max_connections=None),  # Waiting claims must not block a release.
@@ -41,6 +44,8 @@ class AsyncClient(Methods):
             with suppress(Unavailable):
                 return await self._send(request, operation.result)
             await asyncio.sleep(delay)
+            if self.target.local:
+                self.target = await asyncio.to_thread(self._find_local)
         return await self._send(request, operation.result)
 
     async def _send(self, request: Post, result: type[R]) -> R:

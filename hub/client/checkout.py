@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hub.errors import Invalid
+from hub.git_version import UNKNOWN_OPTION, require_git
 from hub.sessions.names import fold
 
 PROJECT_FILE = ".baton.toml"
@@ -27,6 +28,8 @@ def git(folder: Path, *arguments: str) -> str:
         done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
     except FileNotFoundError:
         return ""
+    if done.returncode == UNKNOWN_OPTION:
+        require_git()
     return os.fsdecode(done.stdout).rstrip("\r\n") if done.returncode == 0 else ""
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
-from hub.client.target import find_target
+from hub.client.target import find_target, local_target
 from hub.client.wire import RETRY_DELAYS, Post, check, open_connection, prepare, unreachable
 from hub.errors import Unavailable
 from hub.settings import Settings
@@ -22,6 +22,7 @@ class Connection:
     def __init__(self, url: str = "", token: str = "", settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.target = find_target(self.settings, url, token)
+        self._given_token = token
         self._idle: list[HTTPConnection] = []
 
     def post(self, operation: str, arguments: Any, *, exact: bool = True) -> bytes:
@@ -33,7 +34,7 @@ class Connection:
             except Unavailable:
                 time.sleep(delay)
                 if self.target.local:
-                    self.target = find_target(self.settings, token=self.target.token)
+                    self.target = local_target(self.settings, self._given_token)
         return self._send(request)
 
     def _take_socket(self) -> HTTPConnection:

@@ -22,11 +22,12 @@ class _Record(msgspec.Struct):
 
 
 def remember_database(settings: Settings, url: str) -> None:
-    if url:
-        record = _Record(database_url.without_password(url), database_url.has_password(url))
-        write_private(settings.database_file, msgspec.json.encode(record))
-    else:
+    if not url:
         settings.database_file.unlink(missing_ok=True)
+        return
+    record = _Record(database_url.without_password(url), database_url.has_password(url))
+    if not (settings.database_file.exists() and _read_record(settings) == record):
+        write_private(settings.database_file, msgspec.json.encode(record))
 
 
 def database_url_meant(settings: Settings) -> str:
@@ -39,14 +40,16 @@ def database_url_meant(settings: Settings) -> str:
 
     if process := find_process(settings):
         with suppress(psutil.Error):
-            # `baton serve` may have taken its database from the record instead.
+            # The password is in no file. Without the variable, the hub went by the record.
             if in_use := Settings(process.environ()).get("DATABASE_URL"):
                 return in_use
-    return kept_database_url(settings)
+    return database_url_to_start(settings)
 
 
-def kept_database_url(settings: Settings) -> str:
-    """The database of the home's last hub."""
+def database_url_to_start(settings: Settings) -> str:
+    """`BATON_DATABASE_URL`, or else the database of the home's last hub."""
+    if named := settings.get("DATABASE_URL"):
+        return named
     record = _read_record(settings)
     if record is None:
         return ""

@@ -18,12 +18,17 @@ SERVE = ["-P", "-m", "hub", "serve"]
 """The arguments to Python with which every version of Baton starts a hub in the background."""
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1", "": "127.0.0.1"}
+START_SECONDS = 60
 _STOP_SECONDS = 30
 
 
+def reachable_host(host: str) -> str:
+    """How this machine reaches a socket that listens on `host`."""
+    return _EVERY_ADDRESS.get(host, host)
+
+
 def authority(host: str, port: int) -> str:
-    """How this machine reaches a socket that listens there."""
-    name = _EVERY_ADDRESS.get(host, host)
+    name = reachable_host(host)
     return f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
 
 

@@ -1,90 +1,130 @@
-"""The local hub: finding it, and starting it on demand."""
+"""The local hub: started on demand, kept up to date, and never on a database that nobody meant."""
 
-import os
 import signal
-import sys
-import time
-from typing import Any
+from contextlib import AbstractContextManager
 
-from hub.client.address import Address, read_address, running
-from hub.client.home_database import database_url_meant
-from hub.errors import Unavailable
-from hub.settings import DEFAULT_PORT, Settings
+from hub import database_url, versions
+from hub.client.address import Address, changed_settings, read_address, running
+from hub.client.home_database import database_url_meant, database_url_to_start, kept_database_name
+from hub.errors import Refused, Unavailable
+from hub.settings import Settings
 
-__all__ = ["Address", "database_url_meant", "ensure_running", "read_address", "running", "stop"]
+__all__ = [
+    "database_url_meant",
+    "ensure_running",
+    "find_running",
+    "read_address",
+    "running",
+    "start",
+    "stop",
+]
 
-_START_SECONDS = 60
+_QUICK_ANSWER_SECONDS = 2
 
 
 def ensure_running(settings: Settings) -> Address:
-    if address := running(settings):
-        return address
-    from filelock import FileLock
+    """The home's hub, which is started if need be."""
+    if address := _current(settings):
+        return _on_named_database(settings, address)
+    from hub.client import launching
 
-    # Commands that start together take turns, so only the first starts a hub.
-    with FileLock(settings.home / "start.lock", mode=0o600):
-        return running(settings) or _start(settings)
+    with _turn_to_start(settings):
+        if address := _find_and_upgrade(settings):
+            return _on_named_database(settings, address)
+        if kept := kept_database_name(settings):
+            _refuse_other_database(settings, kept)
+        return launching.launch(settings, database_url_to_start(settings))
+
+
+def find_running(settings: Settings) -> Address | None:
+    """As `ensure_running`, but a hub that has stopped stays stopped."""
+    if not (address := _current(settings)):
+        with _turn_to_start(settings):
+            address = _find_and_upgrade(settings)
+    return address and _on_named_database(settings, address)
+
+
+def start(settings: Settings, *, sqlite: bool = False) -> Address:
+    """Have the hub run with these settings, by restarting it if it has others."""
+    from hub.client import finding, launching
+
+    named = "" if sqlite else settings.get("DATABASE_URL") or None
+    with _turn_to_start(settings):
+        address = finding.find_hub(settings)
+        if address is None:
+            return launching.launch(settings, "" if sqlite else database_url_to_start(settings))
+        changes = {name: settings.get(name) for name in changed_settings(settings, address)}
+        if named is not None and database_url.describe(named) != address.database:
+            changes["DATABASE_URL"] = named
+        if not (changes or _is_outdated(address)):
+            return address
+        if not address.started_by_baton:
+            raise Refused(
+                f"The hub at {address.url} was started by hand, on {address.database}, with "
+                f"another {_variables(list(changes))}. Stop it first, with `baton stop`.",
+                "already_running",
+            )
+        if not versions.is_older(address.version) and (newer := versions.mismatch(address.version)):
+            raise Refused(newer, "already_running")
+        return launching.replace(settings, address, changes)
 
 
 def stop(settings: Settings, how: int = signal.SIGTERM) -> bool:
     """Signal the local hub and wait for it to go. Says whether there was one."""
-    from filelock import FileLock, Timeout
+    from hub.client import hub_process
 
-    address = running(settings)
-    if address is None:
-        return False
-    os.kill(address.pid, how)
-    try:
-        with FileLock(settings.lock_file, timeout=30, mode=0o600):
-            return True
-    except Timeout:
-        raise Unavailable(f"The hub (process {address.pid}) has not stopped.") from None
-
-
-def _start(settings: Settings) -> Address:
-    import subprocess
-
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        detached = {"creationflags": flags}
-    # -P: the current folder may hold another package called `hub`.
-    command = [sys.executable, "-P", "-m", "hub", "serve", "--port", str(_choose_port(settings))]
-    settings.log_file.touch(mode=0o600)
-    logged_before = settings.log_file.stat().st_size
-    with settings.log_file.open("ab") as log:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            cwd=settings.home,
-            env={**settings.environ, "BATON_HOME": str(settings.home)},
-            **detached,
+    if process := hub_process.find_process(settings):
+        hub_process.end(process, how)
+    elif address := running(settings):
+        raise Unavailable(
+            f"The hub at {address.url} is another user's or container's. Stop it there."
         )
-    deadline = time.monotonic() + _START_SECONDS
-    while (address := running(settings)) is None:
-        said = settings.log_file.read_bytes()[logged_before:].decode(errors="replace").strip()
-        failed = process.poll() is not None and "already running" not in said
-        if failed or time.monotonic() > deadline:
-            raise Unavailable(
-                f"The local hub did not start. {settings.log_file} ends:\n{said[-600:]}"
-            )
-        time.sleep(0.05)
-    process.returncode = 0  # It outlives this process, which is no leak.
+    return process is not None
+
+
+def settings_notice(settings: Settings, address: Address) -> str:
+    """That the hub runs without a setting that the caller has, or ""."""
+    if not (changed := changed_settings(settings, address)):
+        return ""
+    advice = "Run `baton start`" if address.started_by_baton else "Restart it"
+    return f"The local hub was started with another {_variables(changed)}. {advice} to use yours."
+
+
+def _variables(names: list[str]) -> str:
+    return " and ".join(f"BATON_{name}" for name in names)
+
+
+def _current(settings: Settings) -> Address | None:
+    """The usual case, which needs no lock and no look at processes."""
+    address = running(settings, _QUICK_ANSWER_SECONDS)
+    return address if address and address.version and not _is_outdated(address) else None
+
+
+def _is_outdated(address: Address) -> bool:
+    return address.started_by_baton and versions.is_older(address.version)
+
+
+def _turn_to_start(settings: Settings) -> AbstractContextManager[object]:
+    """Commands that start together take turns, so only the first starts a hub."""
+    from filelock import FileLock
+
+    return FileLock(settings.home / "start.lock", mode=0o600)
+
+
+def _find_and_upgrade(settings: Settings) -> Address | None:
+    from hub.client import finding, launching
+
+    address = finding.find_hub(settings)
+    if address and _is_outdated(address):
+        return launching.replace(settings, address, {})
     return address
 
 
-def _choose_port(settings: Settings) -> int:
-    """The last hub's port, since clients' settings name it; any other if that is taken."""
-    import socket
+def _on_named_database(settings: Settings, address: Address) -> Address:
+    _refuse_other_database(settings, address.database)
+    return address
 
-    last = read_address(settings)
-    port = int(last.url.rpartition(":")[2]) if last else DEFAULT_PORT
-    if chosen := settings.get("PORT"):
-        return int(chosen) if chosen.isdecimal() else port
-    try:
-        socket.create_server(("127.0.0.1", port)).close()
-    except OSError:
-        return 0
-    return port
+
+def _refuse_other_database(settings: Settings, in_use: str) -> None:
+    if problem := database_url.conflict(settings.get("DATABASE_URL"), in_use):
+        raise Refused(f"{problem}.", "other_database")

@@ -1,10 +1,10 @@
 """One-time links and signed-in browsers. Each stands for the token that asked for the link."""
 
 import hmac
-from functools import cached_property
 from secrets import token_urlsafe
 
-from hub.access.callers import Access, owner_token
+from hub.access.callers import Access
+from hub.access.owner import OwnerTokens
 from hub.access.principal import OWNER, Principal
 from hub.access.tokens import hash_of
 from hub.core.call import Call
@@ -24,10 +24,6 @@ class SignIns:
 
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-
-    @cached_property
-    def _owner_token(self) -> bytes:
-        return owner_token(self._hub.settings).encode()
 
     async def new_link(self, principal: Principal) -> tuple[str, int]:
         """A link's code, and when it expires."""
@@ -78,7 +74,8 @@ class SignIns:
         """The hub's own token is never revoked, only replaced. That must end its sign-ins too."""
         if token_id != OWNER.token_id:
             return ""
-        return hmac.new(self._owner_token, secret.encode(), "sha256").hexdigest()
+        key = self._hub.service(OwnerTokens).token.encode()
+        return hmac.new(key, secret.encode(), "sha256").hexdigest()
 
 
 def end_all(db: Sql) -> None:

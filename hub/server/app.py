@@ -15,7 +15,6 @@ from hub import parts
 from hub.core.engine import Hub
 from hub.core.operation import operations
 from hub.errors import BatonError
-from hub.ledger.log import size_of
 from hub.server import openapi
 from hub.server.events import Events
 from hub.server.gate import Gate, host_name
@@ -25,19 +24,21 @@ from hub.server.responses import as_baton_error, error_response, json_response
 from hub.server.rest import Rest
 
 
-def build_app(hub: Hub, instance: str = "", hosts: frozenset[str] = frozenset()) -> ASGIApp:
-    """The caller runs `hub`. `instance` lets local commands tell it from another program."""
+def build_app(hub: Hub, identify: Callable[[], str], hosts: frozenset[str]) -> ASGIApp:
+    """The caller runs `hub`. `identify` lets local commands tell it from another program."""
     metrics, events = Metrics(), Events(hub)
     hub.provide(metrics)
     hub.provide(events)
 
     async def health(request: Request) -> Response:
+        if request.query_params.get("only") == "instance":  # Asked before every local edit.
+            return Response(headers={"baton-instance": identify()})
         try:
-            await hub.read("", size_of, quick=True)
+            await hub.database.check()
             response = json_response({"status": "ok"})
         except BatonError:
             response = json_response({"status": "database unavailable"}, 503)
-        response.headers["baton-instance"] = instance
+        response.headers["baton-instance"] = identify()  # Bridges of version 0.1.0 look here.
         return response
 
     async def scrape(request: Request) -> Response:

@@ -1,12 +1,19 @@
 """Running the hub."""
 
+import os
+
 import click
 
-from hub.cli.output import say
+from hub import versions
+from hub.cli.output import say, warn
 from hub.client import local
+from hub.client.home_database import database_url_to_start
 from hub.settings import DEFAULT_PORT, Settings
 
 _FILE = click.Path(exists=True, dir_okay=False)
+_sqlite_option = click.option(
+    "--sqlite", is_flag=True, help="Go back to SQLite, in a home that last used PostgreSQL."
+)
 
 
 @click.command()
@@ -28,20 +35,43 @@ _FILE = click.Path(exists=True, dir_okay=False)
     envvar="BATON_LOG_LEVEL",
     help="debug also logs each operation.",
 )
-def serve(host: str, port: int, tls_cert: str | None, tls_key: str | None, log_level: str) -> None:
+@_sqlite_option
+@click.option("--replace", type=int, hidden=True)  # The process of the hub to take over from.
+def serve(
+    host: str,
+    port: int,
+    tls_cert: str | None,
+    tls_key: str | None,
+    log_level: str,
+    sqlite: bool,
+    replace: int | None,
+) -> None:
     """Run the hub in this terminal."""
     from hub.server import process
 
     if tls_key and not tls_cert:
         raise click.UsageError("--tls-key needs --tls-cert.")
     process.configure_logging(log_level)
-    process.serve(Settings(), host, port, tls_cert, tls_key)
+    url = "" if sqlite else database_url_to_start(Settings())
+    settings = Settings(os.environ | {"BATON_DATABASE_URL": url})
+    if replace:
+        process.stop_predecessor(settings, replace)
+    process.serve(settings, host, port, tls_cert, tls_key)
 
 
 @click.command()
-def start() -> None:
-    """Start the local hub in the background. Other commands do so when they need it."""
-    say(f"The hub is running at {local.ensure_running(Settings()).url}.")
+@_sqlite_option
+@click.option("--on-demand", is_flag=True, hidden=True)  # For hooks, which change no setting.
+def start(sqlite: bool, on_demand: bool) -> None:
+    """Start the local hub in the background. Other commands do so when they need it.
+
+    A running hub is restarted if BATON_DATABASE_URL, or another of its settings, differs here.
+    """
+    settings = Settings()
+    address = local.ensure_running(settings) if on_demand else local.start(settings, sqlite=sqlite)
+    say(f"The hub is running at {address.url}, on {address.database or 'an unknown database'}.")
+    if not on_demand and (mismatch := versions.mismatch(address.version)):
+        warn(mismatch)
 
 
 @click.command()

@@ -1,31 +1,31 @@
-"""The hub as a process: its lock, socket, logs and shutdown."""
+"""The hub as a process: its socket, logs and shutdown."""
 
 import asyncio
 import gc
 import logging
 import os
+import signal
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from contextlib import suppress
 from types import FrameType
 
-import msgspec
 import uvicorn
-from filelock import FileLock, Timeout
 
-from hub import __version__
-from hub.client.local import Address, read_address
+from hub import __version__, database_url, parts
+from hub.client import hub_process
+from hub.client.address import Address, running, setting_digests
 from hub.core.engine import Hub
-from hub.errors import Refused
+from hub.errors import NotFound, Refused
 from hub.server.app import build_app
-from hub.settings import Settings, write_private
+from hub.server.home import already_running, own_home, write_files
+from hub.settings import Settings
+from hub.storage.database import choose_database
 from hub.text.ids import new_id
 from hub.text.quoting import printable
 from hub.text.redaction import redact
 
 logger = logging.getLogger("baton")
-
-_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1", "": "127.0.0.1"}
 
 
 class _SafeFormatter(logging.Formatter):
@@ -38,37 +38,6 @@ def configure_logging(level: str) -> None:
     handler.setFormatter(_SafeFormatter("%(asctime)s %(levelname)-7s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("baton").setLevel(level.upper())
-
-
-@contextmanager
-def own_home(settings: Settings) -> Iterator[None]:
-    """Be the only process that uses this home's database."""
-    lock = FileLock(settings.lock_file, mode=0o600)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        first = read_address(settings)
-        where = f"at {first.url} (process {first.pid})" if first else "and is still starting"
-        raise Refused(
-            f"A hub is already running for {settings.home}, {where}. Use it, stop it with "
-            "`baton stop`, or set another BATON_HOME.",
-            "already_running",
-        ) from None
-    try:
-        _make_private(settings)
-        yield
-    finally:
-        lock.release()
-
-
-def _make_private(settings: Settings) -> None:
-    ignore = settings.home / ".gitignore"  # The home may lie inside a repository of dotfiles.
-    if not ignore.exists():
-        ignore.write_text("*\n", encoding="utf-8")
-    try:
-        settings.home.chmod(0o700)
-    except PermissionError:  # Such as a mounted volume. Each file in it is private all the same.
-        logger.warning("%s belongs to another user, and others can list it.", settings.home)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -90,14 +59,20 @@ class HubServer(uvicorn.Server):
         self, hub: Hub, listener: socket.socket, certificate: str | None, key: str | None
     ) -> None:
         host, port = listener.getsockname()[:2]
-        name = _EVERY_ADDRESS.get(host, host)
-        authority = f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
-        url = f"{'https' if certificate else 'http'}://{authority}"
-        self.address = Address(url, os.getpid(), new_id("i", 20))
+        settings = hub.settings
+        self.address = Address(
+            f"{'https' if certificate else 'http'}://{hub_process.authority(host, port)}",
+            os.getpid(),
+            new_id("i", 20),
+            __version__,
+            hub_process.is_started_by_baton(settings, sys.orig_argv, os.getcwd()),
+            database_url.describe(settings.get("DATABASE_URL")),
+            setting_digests(settings),
+        )
         self.hub, self._listener = hub, listener
         super().__init__(
             uvicorn.Config(
-                build_app(hub, self.address.instance, frozenset({name})),
+                build_app(hub, self._identify, frozenset({hub_process.reachable_host(host)})),
                 ws="none",
                 lifespan="on",
                 log_config=None,
@@ -111,16 +86,24 @@ class HubServer(uvicorn.Server):
             )
         )
 
+    def _identify(self) -> str:
+        """Whoever asks is about to read the home's files, so any that were lost are restored."""
+        try:
+            write_files(self.hub, self.address)
+        except OSError as error:
+            logger.warning("Cannot restore the home's files: %s", error)
+        return self.address.instance
+
     async def run_hub(self) -> None:
         settings = self.hub.settings
         self.config.load()  # A bad certificate fails here, before the hub says that it is up.
         async with self.hub.running():
-            write_private(settings.address_file, msgspec.json.encode(self.address))
+            write_files(self.hub, self.address)
             logger.info(
                 "Baton %s is serving %s on %s, with its home in %s",
                 __version__,
                 self.address.url,
-                self.hub.database.name,
+                self.address.database,
                 settings.home,
             )
             await self.serve([self._listener])
@@ -136,10 +119,31 @@ class HubServer(uvicorn.Server):
         await super().shutdown(sockets)
 
 
+def stop_predecessor(settings: Settings, pid: int) -> None:
+    """Stop the home's hub as late as possible: edits are unchecked until this one serves."""
+    for role in ("operations", "changes", "routes", "prompts", "lifespan"):
+        parts.modules(role)
+    asyncio.run(_try_database(settings))
+    if (process := hub_process.find_process(settings)) and process.pid == pid:
+        logger.info("Taking over from process %d", process.pid)
+        hub_process.end(process, signal.SIGTERM)
+
+
+async def _try_database(settings: Settings) -> None:
+    """A database that is out of reach must not cost the user the hub that works."""
+    database = choose_database(settings)
+    if database.shared:
+        with suppress(NotFound):  # It is empty, and gets its tables when the hub starts.
+            async with database.opened():
+                await database.check()
+
+
 def serve(
     settings: Settings, host: str, port: int, certificate: str | None, key: str | None
 ) -> None:
     os.umask(0o077)
+    if running(settings, timeout=1):  # The lock would not show it, if its file was deleted.
+        raise already_running(settings)
     with own_home(settings), listen(host, port) as listener:
         server = HubServer(Hub(settings), listener, certificate, key)
         gc.freeze()  # What start-up made lives for ever, so the collector need not look at it.

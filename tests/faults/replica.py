@@ -9,7 +9,8 @@ from hub.core import retries
 from hub.core.engine import Hub
 from hub.leases import table
 from hub.server import events
-from hub.server.process import HubServer, configure_logging, listen, own_home
+from hub.server.home import own_home
+from hub.server.process import HubServer, configure_logging, listen
 from hub.storage.sqlite import Sqlite, SqliteTx
 from hub.text.times import system_clock
 from tests.support.hubs import RunningHub, until

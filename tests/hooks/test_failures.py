@@ -209,7 +209,7 @@ def test_an_edit_imports_next_to_nothing(hub, shop, kind):
     by_hook = imported("from adapters.hooks.main import main; main()", json.dumps(event))
     assert not hub.api.check(project="shop", paths=["src/cart.py"]).free
     extra = {name for name in by_hook - imported("pass") if not name.startswith("adapters")}
-    assert extra <= {"__future__", "_json", "_socket"}
+    assert extra <= {"__future__", "_json", "_socket", "hub", "hub.versions"}
 
 
 @pytest.mark.parametrize("warned_before", [False, True])

@@ -19,7 +19,8 @@ from mcp.client.streamable_http import streamable_http_client
 from hub.client import local
 from hub.client.connection import Connection
 from hub.core.engine import Hub
-from hub.server.process import HubServer, listen, own_home
+from hub.server.home import own_home
+from hub.server.process import HubServer, listen
 from hub.settings import Settings
 from hub.text.times import parse_instant
 

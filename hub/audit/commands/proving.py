@@ -15,6 +15,7 @@ from hub.audit.verdict import Progress
 from hub.cli.context import Here, in_project, json_option
 from hub.cli.generated import send
 from hub.cli.output import say, say_json, show_result, warn
+from hub.client.target import require_named_database
 from hub.core.operation import AnyOperation
 from hub.core.result import Result
 from hub.errors import Invalid
@@ -38,6 +39,7 @@ def _report(result: Result, as_json: bool) -> None:
 def _watch(here: Here, operation: str, verb: str, **arguments: Any) -> Verification:
     from hub.audit.progress import progress_bar, watch
 
+    require_named_database(here.settings, here.connection.target)
     with progress_bar(verb) as tell:
         return watch(here.connection.target, operation, arguments, tell)
 

@@ -1,0 +1,96 @@
+"""Calls the hub, and has a command start or upgrade the local one."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from adapters.hooks.address import find_hub, home
+from adapters.hooks.layout import read_text
+from adapters.hooks.scratch import age
+from adapters.hooks.transport import PATIENCE, HubDown, HubError, post
+from hub import versions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from adapters.hooks.address import Address
+    from adapters.hooks.fastjson import Json
+
+STARTING_SECONDS = 10
+STARTER_OUTPUT = "hook-started-hub"
+
+
+def call(hub: Address, operation: str, request: Json, patience: float = PATIENCE) -> Json:
+    deadline = time.monotonic() + patience
+    try:
+        return post(hub, operation, request, patience)
+    except HubError:
+        # The local hub has now written again any of its files that were lost.
+        if not hub.instance or (mended := find_hub()).token == hub.token:
+            raise
+    return post(mended, operation, request, deadline - time.monotonic())
+
+
+def call_or_start(hub: Address, operation: str, request: Json) -> Json:
+    deadline = time.monotonic() + PATIENCE
+    try:
+        return call(hub, operation, request)
+    except HubDown:
+        if not hub.instance:
+            raise
+    _run_starter()
+    while (left := deadline - time.monotonic()) > 0.2:
+        try:
+            return call(find_hub(), operation, request, left)
+        except HubDown:
+            time.sleep(0.05)
+    if failure := read_text(home(STARTER_OUTPUT)).rpartition("Error: ")[2]:
+        raise HubDown(f"the local hub cannot start: {failure}")
+    raise HubDown("the local hub did not answer; it is being started")
+
+
+def upgrade_if_outdated(hub: Address) -> None:
+    """In the background. The old hub serves until the new one is ready."""
+    if hub.instance and _is_for_starter(hub):
+        _run_starter()
+
+
+def version_notice(hub: Address) -> str:
+    """What to tell the user, once, of a local hub of another version that must stay."""
+    if not hub.instance or _is_for_starter(hub):
+        return ""
+    message = versions.mismatch(hub.version)
+    is_news = message and versions.is_news(home("told-hooks"), hub.instance, message)
+    return message if is_news else ""
+
+
+def _is_for_starter(hub: Address) -> bool:
+    """Of a hub that states no version, the command finds out who started it."""
+    return not hub.version or (hub.started_by_baton and versions.is_older(hub.version))
+
+
+def _run_starter() -> None:
+    output = home(STARTER_OUTPUT)
+    if abs(age(output)) > STARTING_SECONDS:  # It is negative after the clock is set back.
+        with open(output, "wb") as errors:
+            run_detached(home(), "start", "--on-demand", errors=errors.fileno())
+
+
+def run_detached(folder: str, *arguments: str, errors: int | None = None) -> None:
+    """Start a `baton` command that outlives the hook, and holds none of the client's pipes."""
+    import subprocess
+
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "hub", *arguments],  # -P: the folder may have its own `hub`.
+        cwd=folder,
+        env=os.environ | {"BATON_HOME": home()},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL if errors is None else errors,
+        start_new_session=True,
+        creationflags=flags,
+    )

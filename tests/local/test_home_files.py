@@ -1,0 +1,101 @@
+"""The home's files may be missing, empty, damaged or stale."""
+
+import json
+import shutil
+import sys
+
+import psutil
+import pytest
+
+from hub.client import AsyncClient, Client
+from hub.errors import Unauthorized
+from tests.support.hubs import until
+
+
+def spoil(file, content):
+    file.unlink() if content is None else file.write_bytes(content)
+
+
+def test_a_running_hub_is_found_and_stopped_whatever_its_address_file_holds(laptop):
+    laptop.baton("claim", "src/cart.py")
+    hub, file = laptop.hub, laptop.home / "hub.json"
+    stale = json.dumps({"url": hub.url, "pid": 1, "instance": "i-earlier"}).encode()
+    wrong = (b'{"url": 5}', b'{"url": "http://127.0.0.1:x", "pid": -1, "instance": ""}')
+    for content in (None, b"", b"\xff\0", stale, *wrong):
+        spoil(file, content)
+        laptop.baton("status")
+        assert laptop.hub == hub
+
+    file.unlink()
+    laptop.baton("status", BATON_URL=hub.url)
+    file.unlink()
+    chat = laptop.chat()
+    until(lambda: chat.edit("src/cart.py").denial, "the hook to find the hub")
+    file.unlink()
+    assert laptop.baton("stop").stdout == "Stopped the hub.\n"
+    assert laptop.baton("stop").stdout == "No local hub is running.\n"
+
+
+def test_a_lost_token_is_replaced_and_the_old_one_ends(laptop):
+    laptop.baton("claim", "src/cart.py")
+    file, chat = laptop.home / "token", laptop.chat()
+    first = file.read_text()
+    for content in (None, b"", b"\xff\0", b"\xef\xbb\xbfan-earlier-one\r\n"):
+        spoil(file, content)
+        laptop.baton("status")
+        spoil(file, content)
+        assert chat.edit("src/cart.py").denial
+    with Client(laptop.hub.url, first) as client, pytest.raises(Unauthorized):
+        client.whoami()
+
+
+def test_a_hub_with_a_token_of_its_own_says_so(laptop):
+    laptop.serve_by_hand(BATON_TOKEN="its-own")
+    assert "started with BATON_TOKEN" in laptop.baton("status", status=2).stderr
+
+
+def test_a_users_token_does_not_become_the_owners_by_starting_the_hub(laptop):
+    with Client(settings=laptop.settings) as owner:
+        token = owner.create_token(user="ana", role="read", projects=["shop"]).token
+    laptop.baton("stop")
+
+    assert json.loads(laptop.baton("whoami", "--json", BATON_TOKEN=token).stdout)["role"] == "read"
+    assert json.loads(laptop.baton("whoami", "--json").stdout)["role"] == "admin"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="open files cannot be deleted")
+def test_deleting_the_lock_or_the_whole_home_leaves_one_hub(laptop):
+    laptop.baton("todo", "add", "deleted with the home")
+    first = psutil.Process(laptop.hub.pid)
+    (laptop.home / "hub.lock").unlink()
+    assert "already running" in laptop.baton("serve", status=2).stderr
+
+    shutil.rmtree(laptop.home)
+    assert laptop.todos() == []
+    assert not first.is_running() or first.status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_suspended_hub_is_named_and_can_be_stopped(laptop):
+    psutil.Process(laptop.serve_by_hand().pid).suspend()
+    assert "is suspended" in laptop.baton("status", status=2).stderr
+    assert laptop.baton("stop").stdout == "Stopped the hub.\n"
+
+
+@pytest.mark.parametrize("content", [b"", b"{}", b'{"url": 1, "token": 2}'])
+def test_a_damaged_login_does_not_lead_to_the_local_hub(laptop, content):
+    (laptop.settings.home / "login.json").write_bytes(content)
+    assert "login.json is damaged" in laptop.baton("status", status=2).stderr
+    assert "login.json is damaged" in laptop.chat().start().warning
+    assert not (laptop.home / "hook-started-hub").exists()
+
+
+def test_a_hook_says_why_the_hub_cannot_start(laptop):
+    (laptop.settings.home / "database.json").write_text("{")
+    until(lambda: "no record of its address" in laptop.chat().start().warning, "the cause")
+
+
+@pytest.mark.anyio
+async def test_the_async_client_starts_the_local_hub_again(laptop):
+    async with AsyncClient(settings=laptop.settings) as client:
+        laptop.baton("stop")
+        assert (await client.whoami()).role == "admin"
