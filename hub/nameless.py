@@ -4,14 +4,15 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from hub.settings import replacing
 
 
-def creating(path: Path) -> AbstractContextManager[IO[bytes]]:
-    """A new file that only its owner can read. It appears at `path` once it is whole and synced.
+def whole_file(path: Path) -> AbstractContextManager[IO[bytes]]:
+    """A file that only its owner can read. It takes `path`'s place once it is whole and synced.
 
     Only Linux can give a name to a nameless file, and not on every file system. Elsewhere this
     is a draft with a name, so write to it last and in one go.
@@ -29,5 +30,10 @@ def _linked_when_whole(descriptor: int, path: Path) -> Iterator[IO[bytes]]:
         file.flush()
         os.fsync(descriptor)
         stack.callback(os.close, folder := os.open(path.parent, os.O_RDONLY))
-        os.link(f"/proc/self/fd/{descriptor}", path.name, dst_dir_fd=folder)
+        link = partial(os.link, f"/proc/self/fd/{descriptor}", dst_dir_fd=folder)
+        try:
+            link(path.name)
+        except FileExistsError:  # Only a rename can replace a file.
+            link(draft := f".{path.name}.{os.urandom(4).hex()}")
+            path.with_name(draft).replace(path)
         os.fsync(folder)

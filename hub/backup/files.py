@@ -16,7 +16,7 @@ from hub.client.home_database import database_url_meant
 from hub.client.target import find_target, read_login
 from hub.client.wire import Target, check, open_connection, unreachable
 from hub.errors import NotFound, Refused
-from hub.nameless import creating
+from hub.nameless import whole_file
 from hub.settings import Settings
 from hub.storage.database import choose_database
 
@@ -31,7 +31,7 @@ def back_up(settings: Settings, file: Path, recipients: Sequence[str]) -> str:
     if not file.parent.is_dir():
         raise NotFound(f"There is no folder {file.parent} to write the backup in.")
     is_remote = settings.get("URL") or (not settings.get("DATABASE_URL") and read_login(settings))
-    with creating(file) as target, TemporaryFile(dir=settings.home) as packed:
+    with whole_file(file) as target, TemporaryFile(dir=settings.home) as packed:
         if is_remote:
             hub = find_target(settings)
             name = hub.url

@@ -11,6 +11,7 @@ import pyrage
 import pytest
 
 from hub.backup import files, scratch
+from hub.nameless import whole_file
 from hub.storage import schema
 from tests.support.hubs import ProcessHub, ThreadHub, clean_environment, run_baton, until
 
@@ -159,3 +160,14 @@ def test_a_backup_that_fails_on_the_hub_says_why_and_leaves_no_file(lite_hub, tm
     assert "newer Baton" in lite_hub.cli("backup", tmp_path / "backup", status=2).stderr
     assert not list(tmp_path.glob("*backup*"))
     assert "no folder" in lite_hub.cli("backup", tmp_path / "absent/backup", status=2).stderr
+
+
+def test_a_file_is_replaced_only_by_a_whole_one(tmp_path):
+    path = tmp_path / "file"
+    for content in (b"first", b"second"):
+        with whole_file(path) as file:
+            file.write(content)
+        with pytest.raises(KeyboardInterrupt), whole_file(path) as file:
+            file.write(b"half")
+            raise KeyboardInterrupt
+        assert {each: each.read_bytes() for each in tmp_path.iterdir()} == {path: content}
