@@ -22,6 +22,7 @@ for name, *arguments in (
     ("brain", locomo, "--mem0", install(options.peers, "mem0") / "python"),
     ("brain_scale", locomo),
     ("ledger",),
+    ("erasing",),
     ("backup",),
     ("dashboard",),
     ("importing",),

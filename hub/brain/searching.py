@@ -3,10 +3,13 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from types import NoneType
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from hub.brain import following
 from hub.brain.documents import SQL
@@ -18,10 +21,12 @@ from hub.search.process import SearchProcess
 from hub.search.protocol import Condition, Find, Found, Locate, Position, Report, Resemble, Update
 from hub.storage.sql import Sql
 
+T = TypeVar("T")
 logger = logging.getLogger("baton")
 
 SECONDS_BETWEEN_ROUNDS = 1.0
 SECONDS_FOR_A_GLANCE = 0.1
+_LONGEST_PAUSE = 15
 
 
 def sizes_of(db: Sql, logs: Sequence[str]) -> tuple[int, dict[str, int]]:
@@ -37,15 +42,29 @@ class Search:
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._far_behind: set[str] = set()
         choice = choose_embeddings(hub.settings)
-        self.condition = Condition("off" if choice.source == "off" else "loading", choice.model)
-        """As of the last round."""
+        self._reported = Condition("off" if choice.source == "off" else "loading", choice.model)
+        self._fault = ""
+
+    @property
+    def condition(self) -> Condition:
+        """As of the last round or search."""
+        return replace(self._reported, fault=self._fault)
 
     async def find(self, request: Find, sizes: Mapping[str, int]) -> Found:
         """Search logs, once they are indexed up to their `sizes`."""
         try:
-            return await (await self._caught_up(sizes)).call(request, Found)
-        except Unavailable:  # A process that finds its file damaged deletes it, and ends.
-            return await (await self._caught_up(sizes)).call(request, Found)
+            found = await self._ask(request, Found, sizes)
+        except Unavailable as error:
+            self._fault = error.message
+            raise
+        self._fault = ""
+        return found
+
+    async def _ask(self, request: Find | Report, result: type[T], sizes: Mapping[str, int]) -> T:
+        async def ask() -> T:
+            return await (await self._caught_up(sizes)).call(request, result)
+
+        return await _with_a_second_try(ask)
 
     async def glance(self, logs: list[str], ask: Callable[[int], Find | Resemble]) -> Found | None:
         """Ask, given the time. None if the index is starting, or cannot answer at once."""
@@ -60,13 +79,14 @@ class Search:
     async def settle(self, *logs: str) -> Condition:
         """Return once all that is committed is indexed, and no trace is left of what is erased."""
         _, sizes = await self._hub.read("", partial(sizes_of, logs=logs), quick=True)
-        self.condition = await (await self._caught_up(sizes)).call(Report(list(logs)), Condition)
+        self._reported = await self._ask(Report(list(logs)), Condition, sizes)
         return self.condition
 
     async def rebuild(self, log: str) -> None:
         """Index a log afresh, after its tables were changed without an entry."""
         async with self._turns[log]:
-            await _apply(self._running(), Update(log, Position(), reset=True))
+            reset = Update(log, Position(), reset=True)
+            await _with_a_second_try(lambda: _apply(self._running(), reset))
         await self.settle(log)
 
     async def _caught_up(self, sizes: Mapping[str, int]) -> SearchProcess:
@@ -108,10 +128,11 @@ class Search:
         while True:
             try:
                 await self._round()
-                pause = SECONDS_BETWEEN_ROUNDS
+                pause, self._fault = SECONDS_BETWEEN_ROUNDS, ""
             except Exception as error:
+                self._fault = str(error) or type(error).__name__
                 logger.warning("Search is behind: %s", error)
-                pause = min(2 * pause, 60)
+                pause = min(2 * pause, _LONGEST_PAUSE)
             await asyncio.sleep(pause)
 
     async def _round(self) -> None:
@@ -121,7 +142,7 @@ class Search:
             sizes = dict(await self._hub.read("", lambda db: db.rows(ledger.SQL.names), quick=True))
             for vanished in set(indexed) - sizes.keys():  # The database was replaced.
                 await self.rebuild(vanished)
-            await self._caught_up(sizes)
+            await _with_a_second_try(partial(self._caught_up, sizes))
 
     async def close(self) -> None:
         if self._process:
@@ -133,3 +154,10 @@ async def _apply(process: SearchProcess, update: Update) -> None:
     process.positions.pop(update.log, None)
     await process.call(update, NoneType)
     process.positions[update.log] = update.position
+
+
+async def _with_a_second_try(work: Callable[[], Awaitable[T]]) -> T:
+    """A process that finds its file damaged ends, and the next one starts with an empty file."""
+    with suppress(Unavailable):
+        return await work()
+    return await work()

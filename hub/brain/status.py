@@ -17,6 +17,8 @@ def search_of(hub: "Hub") -> "Search":
 
 
 def describe(condition: "Condition") -> str:
+    if condition.fault:
+        return f"Search is failing ({quote(condition.fault)}). The hub keeps trying."
     model = name(condition.model)
     return {
         "ready": f"Search runs on words and meaning ({model}).",

@@ -1,10 +1,13 @@
 """Loads the model and gives every document a vector, in the background."""
 
+import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
+import msgspec
 import numpy as np
 
 from hub.search.arrays import Floats
@@ -34,12 +37,19 @@ _UNRELATED = (
 class Embedding:
     """`turn` guards the index, and is notified when there is new work or progress."""
 
-    def __init__(self, choice: Choice, index: Index, turn: threading.Condition) -> None:
+    def __init__(
+        self,
+        choice: Choice,
+        index: Index,
+        turn: threading.Condition,
+        check_index: Callable[[], None],
+    ) -> None:
         self.state: Literal["ready", "loading", "offline", "off"] = "off"
         self.problem = ""
         self._choice = choice
         self._index = index
         self._turn = turn
+        self._check_index = check_index
         self._embedder: Embedder | None = None
         self._downloading = False
         self._started = time.monotonic()
@@ -91,6 +101,8 @@ class Embedding:
                         pause = _FIRST_PAUSE
             except Exception as error:  # Downloads, services and runtimes fail in many ways.
                 self._fail(error)
+                if isinstance(error, sqlite3.Error | msgspec.DecodeError):
+                    self._check_index()
             time.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 

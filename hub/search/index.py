@@ -46,8 +46,6 @@ class Index:
             shelf.stored.move(update.position)
             if update.erase or update.reset:
                 self.store.mark_for_scrubbing()
-        if update.erase or update.reset:
-            self.store.scrub_if_marked()
 
     def find(self, find: Find, question: Question | None) -> Found:
         count = find.offset + find.limit + 1

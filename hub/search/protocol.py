@@ -69,6 +69,8 @@ class Condition(Struct):
     """Documents that wait for a vector."""
     logs: list[str] = []
     """Every log that the index holds anything of."""
+    fault: str = ""
+    """Why searches fail, while they do. The hub fills it in."""
 
 
 class Locate(Struct, tag=True):
@@ -115,7 +117,7 @@ class Resemble(Struct, tag=True):
 
 
 class Report(Struct, tag=True):
-    """Answered by the `Condition` of the index for these logs."""
+    """Answered by the `Condition` of the index for these logs, once it is scrubbed and checked."""
 
     logs: list[str]
 

@@ -1,6 +1,8 @@
 """The index file. It only mirrors the hub's tables, so a damaged or outdated one is replaced."""
 
+import os
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -12,22 +14,24 @@ from hub.search.terms import Terms
 from hub.storage.sql import Queries
 
 SQL = Queries(__file__, "store")
-FORMAT = 1
+FORMAT = 2
 NEVER = 2**62
 
 _SLOTS = 2**32
 _decode = msgspec.msgpack.Decoder(Document).decode
 
 
-def discard(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
+def checksum(values: Sequence[object]) -> int:
+    return zlib.crc32(msgspec.msgpack.encode(values))
 
 
-def is_damage(error: Exception) -> bool:
-    """Whether an error blames the file's content, and not the disk or the code."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return isinstance(error, msgspec.DecodeError) or code == sqlite3.SQLITE_CORRUPT
+def condemn(path: Path) -> None:
+    """Have the next process replace the file. This one still has it open."""
+    _condemned(path).touch()
+
+
+def _condemned(path: Path) -> Path:
+    return path.with_suffix(".damaged")
 
 
 def _is_current(path: Path) -> bool:
@@ -39,9 +43,10 @@ def _is_current(path: Path) -> bool:
 
 class Store:
     def __init__(self, path: Path) -> None:
-        current = _is_current(path)
+        current = not _condemned(path).exists() and _is_current(path)
         if not current:
-            discard(path)
+            for file in (f"{path}-wal", f"{path}-shm", path, _condemned(path)):
+                Path(file).unlink(missing_ok=True)
             path.touch(mode=0o600)
         self.db = sqlite3.connect(path, check_same_thread=False)
         self.db.executescript(
@@ -49,7 +54,6 @@ class Store:
         )
         if not current:
             self.db.executescript(f"BEGIN; {SQL.schema}; PRAGMA user_version = {FORMAT}; COMMIT")
-        self.scrub_if_marked()
 
     def logs(self) -> list[str]:
         return [name for (name,) in self.db.execute(SQL.logs)]
@@ -65,13 +69,23 @@ class Store:
 
     def mark_for_scrubbing(self) -> None:
         """Commits with the deletion, so that a crash cannot leave erased text behind."""
-        self.db.execute(SQL.set_fact, ("scrub", "due"))
+        self.db.execute(SQL.set_fact, ("scrub", os.urandom(8).hex()))
 
-    def scrub_if_marked(self) -> None:
-        if self._fact("scrub"):
-            self.db.executescript(SQL.scrub)
+    def scrub_mark(self) -> str:
+        """It differs for each erasure, and is empty once the file is scrubbed of them all."""
+        return self._fact("scrub")
+
+    def unmark(self, mark: str) -> None:
+        if self.scrub_mark() == mark:
             with self.db:
                 self.db.execute(SQL.set_fact, ("scrub", ""))
+
+    def merge_terms(self, pages: int) -> bool:
+        """Say whether there was anything to merge."""
+        changes_before = self.db.total_changes
+        with self.db:
+            self.db.execute(SQL.merge, (pages,))
+        return self.db.total_changes - changes_before > 1
 
     def _fact(self, name: str) -> str:
         row = self.db.execute(SQL.fact, (name,)).fetchone()
@@ -99,12 +113,14 @@ class StoredLog:
         rowid = self._base + slot
         outline = document.thread, document.at, document.expires_at or NEVER, length
         body = msgspec.msgpack.encode(document)
-        self._db.execute(SQL.add_document, (rowid, self._number, document.id, *outline, body))
+        values = rowid, self._number, document.id, *outline, body
+        self._db.execute(SQL.add_document, (*values, checksum(values)))
         words, parts = (" ".join([self._prefix + term for term in column]) for column in terms)
         self._db.execute(SQL.add_terms, (rowid, words, parts))
 
     def add_vector(self, slot: int, vector: bytes) -> None:
-        self._db.execute(SQL.add_vector, (self._base + slot, vector))
+        values = self._base + slot, vector
+        self._db.execute(SQL.add_vector, (*values, checksum(values)))
 
     def slot_of(self, document_id: str) -> int | None:
         row = self._db.execute(SQL.find, (self._number, document_id)).fetchone()

@@ -14,9 +14,10 @@ CREATE TABLE documents (
     expires_at INTEGER NOT NULL,
     length     INTEGER NOT NULL,
     body       BLOB NOT NULL,
+    checksum   INTEGER NOT NULL,
     UNIQUE (log, id)
 );
-CREATE TABLE vectors (rowid INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE vectors (rowid INTEGER PRIMARY KEY, vector BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   -- Terms arrive split and stemmed, so FTS5 only has to cut at spaces.
 CREATE VIRTUAL TABLE terms USING fts5(
@@ -37,13 +38,13 @@ SELECT name FROM logs WHERE size > 0;
 UPDATE logs SET size = ?, seal = ? WHERE number = ?;
 
 -- add_document: Store a document.
-INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- add_terms: Index a document.
 INSERT INTO terms (rowid, words, parts) VALUES (?, ?, ?);
 
 -- add_vector: Keep a document's embedding.
-INSERT OR REPLACE INTO vectors VALUES (?, ?);
+INSERT OR REPLACE INTO vectors VALUES (?, ?, ?);
 
 -- find: Where a document is.
 SELECT rowid FROM documents WHERE log = ? AND id = ?;
@@ -66,7 +67,18 @@ SELECT value FROM facts WHERE name = ?;
 -- set_fact: Change it.
 INSERT OR REPLACE INTO facts VALUES (?, ?);
 
--- scrub: FTS5 keeps deleted terms until its segments merge, and SQLite keeps moved cells.
-INSERT INTO terms (terms) VALUES ('optimize');
-VACUUM;
-PRAGMA wal_checkpoint(TRUNCATE);
+-- merge: Write about so many pages on the way to one segment, which has no deleted terms.
+INSERT INTO terms (terms, rank) VALUES ('merge', -?);
+
+-- check_terms: Fails unless the terms' index agrees with their text.
+INSERT INTO terms (terms) VALUES ('integrity-check');
+
+-- check_names: Fails unless the other tables have their columns.
+SELECT number, logs.name, size, seal, facts.name, value, words, parts, doc
+FROM logs, facts, terms, occurrences LIMIT 0;
+
+-- all_documents: Each one's values, and their checksum.
+SELECT rowid, log, id, thread, at, expires_at, length, body, checksum FROM documents;
+
+-- all_vectors: The same.
+SELECT rowid, vector, checksum FROM vectors;

@@ -10,10 +10,9 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
@@ -36,10 +35,13 @@ from hub.search.protocol import (
     Update,
 )
 from hub.search.query import Question
-from hub.search.store import discard, is_damage
+from hub.search.scrubbing import Scrubber
+from hub.search.soundness import is_damaged
+from hub.search.store import condemn
 from hub.settings import Settings
 
 _SEARCHES_AT_ONCE = 8
+_SECONDS_BETWEEN_CHECKS = 3600
 
 
 class Worker:
@@ -49,19 +51,27 @@ class Worker:
         self._replies = replies
         self._writing = threading.Lock()
         self._turn = threading.Condition()
-        self._index = Index(path)
-        self._embedding = Embedding(choice, self._index, self._turn)
+        with self._guarded():
+            self._index = Index(path)
+            self._scrubber = Scrubber(path, self._index.store, self._turn)
+        self._embedding = Embedding(choice, self._index, self._turn, self._check)
+        self._next_check = 0.0
 
     def serve(self, calls: BinaryIO) -> NoReturn:
         # A search may wait for the model, so it must not hold up the calls behind it.
         searches = ThreadPoolExecutor(_SEARCHES_AT_ONCE)
+        upkeep = ThreadPoolExecutor(1)
         decoder = msgspec.msgpack.Decoder(Call)
         try:
             while len(header := calls.read(LENGTH.size)) == LENGTH.size:
                 call = decoder.decode(calls.read(*LENGTH.unpack(header)))
                 if isinstance(call.request, Find) and self._embedding.state != "off":
                     searches.submit(self._reply, call)
-                    self._guarded(partial(self._read_ahead, call.request))
+                    with self._guarded():
+                        self._read_ahead(call.request)
+                elif isinstance(call.request, Report):  # The hub asks for one every second.
+                    upkeep.submit(self._keep_up)
+                    upkeep.submit(self._reply, call)
                 else:
                     self._reply(call)
         finally:
@@ -78,19 +88,37 @@ class Worker:
                     self._index.shelf(log).postings.keep(term)
 
     def _reply(self, call: Call) -> None:
-        self._guarded(lambda: self._send([call.number, self._answer(call.request)]))
+        with self._guarded():
+            self._send([call.number, self._answer(call.request)])
 
-    def _guarded(self, work: Callable[[], None]) -> None:
+    def _keep_up(self) -> None:
+        if time.monotonic() >= self._next_check:
+            self._check()
+        with self._guarded():
+            self._scrubber.scrub_if_marked()
+
+    def _check(self) -> None:
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
+        if is_damaged(self._path):
+            with self._turn:
+                try:
+                    condemn(self._path)
+                    print(f"{self._path} is damaged, and will be rebuilt.", file=sys.stderr)
+                finally:
+                    os._exit(1)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
         try:
-            work()
-        except Exception as error:
+            yield
+        except Exception:
             # The arrays may no longer mirror the file. The hub starts a new process.
             with self._turn:
-                traceback.print_exc()
-                if is_damage(error):
-                    self._index.store.db.close()
-                    discard(self._path)
-                os._exit(1)
+                try:
+                    self._check()
+                    traceback.print_exc()
+                finally:
+                    os._exit(1)
 
     def _send(self, reply: list[Any]) -> None:
         # If the pipe is broken the hub is gone, and this process is about to end.

@@ -1,6 +1,9 @@
 """The index is disposable, follows the ledger on every replica, and keeps no erased text."""
 
+import itertools
 import shutil
+from contextlib import closing
+from random import Random
 
 import numpy as np
 import pytest
@@ -12,6 +15,10 @@ from hub.brain import anchors
 from hub.leases.patterns import overlap
 from hub.search import ranking
 from hub.search.arrays import largest
+from hub.search.index import Index
+from hub.search.protocol import Document, Position, Update
+from hub.search.scrubbing import Scrubber
+from hub.search.soundness import is_damaged
 from hub.search.vectors import Vectors, quantise
 from tests.brain.samples import UNRELATED, texts
 from tests.brain.services import embeddings, service
@@ -97,6 +104,33 @@ def test_erasing_leaves_no_trace_and_no_query_is_stored(tmp_path, database_url):
         assert b"zqxsecret" not in index_bytes(hub)
         assert rose.search_index().documents == len(rose.recall(limit=99).results) == len(UNRELATED)
         assert rose.recall(id="k").results[0].state == "erased"
+
+
+def test_scrubbing_ends_and_leaves_no_term_while_documents_keep_coming(tmp_path):
+    chance, numbers, index = Random(1), itertools.count(), Index(tmp_path / "search.db")
+
+    def put(words=""):
+        text = " ".join(f"w{chance.getrandbits(40):x}" for _ in range(100))
+        document = Document(id=f"m-{next(numbers)}", kind="note", text=f"{text} {words}", at=0)
+        index.update(Update("shop", Position(), [document]))
+        return document.id
+
+    class Turn:
+        def __enter__(self):
+            turns.append(put())
+
+        def __exit__(self, *_):
+            pass
+
+    turns, ids = [], [put("" if number % 20 else "zqxsecret") for number in range(600)]
+    index.update(Update("shop", Position(), drop=ids[::20], erase=True))
+    scrubber = Scrubber(tmp_path / "search.db", index.store, Turn())
+    with closing(scrubber._file), closing(index.store.db):
+        scrubber.scrub_if_marked()
+        assert len(turns) > 6
+        assert not index.store.scrub_mark()
+        assert not [file for file in tmp_path.iterdir() if b"xsecret" in file.read_bytes()]
+    assert not is_damaged(tmp_path / "search.db")
 
 
 def test_replicas_see_each_others_writes_and_erasures(tmp_path, cluster):
