@@ -18,8 +18,15 @@ from hub.errors import NotFound, Refused, Unavailable
 from hub.storage import schema
 from hub.storage.signals import Signals
 from hub.storage.sql import Params, Tx, numbered, pack
+from hub.storage.sqlite_connection import (
+    FILE_FORMAT,
+    connect,
+    is_passing,
+    raise_if_passing,
+    unavailable,
+)
 from hub.storage.upgrade_copy import make_copy
-from hub.storage.upkeep import WAL_BYTES, Upkeep
+from hub.storage.upkeep import Upkeep
 from hub.text.times import Clock, system_clock
 
 T = TypeVar("T")
@@ -29,15 +36,6 @@ _READERS = 4
 _SMALL_WRITE = 16  # Statements.
 _QUICK_COMMIT = 0.002  # Seconds.
 _SECONDS_BETWEEN_SCRUBS = 30
-_PASSING_FAULTS = (
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_READONLY,
-)
-# These are stored in the file. A commit writes a page for each index that it touches.
-_FILE_FORMAT = "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"
 
 sqlite3.register_adapter(list, pack)
 
@@ -79,24 +77,6 @@ class SqliteTx:
         return self._clock()
 
 
-def connect(path: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        path, isolation_level=None, check_same_thread=False, cached_statements=512
-    )
-    connection.executescript(
-        f"""
-        PRAGMA synchronous = FULL;
-        PRAGMA fullfsync = ON;  -- On macOS, a plain fsync leaves data in the drive's cache.
-        PRAGMA secure_delete = ON;  -- Erased text must not linger in free pages.
-        PRAGMA temp_store = MEMORY;
-        PRAGMA wal_autocheckpoint = 0;  -- See checkpoints.py.
-        PRAGMA cache_size = -16000;
-        PRAGMA journal_size_limit = {WAL_BYTES};
-        """
-    )
-    return connection
-
-
 class Sqlite:
     name = "SQLite"
     shared = False
@@ -121,7 +101,7 @@ class Sqlite:
         try:
             self._writer = connect(self._path)
             if migrate:
-                self._writer.executescript(_FILE_FORMAT)
+                self._writer.executescript(FILE_FORMAT)
         except sqlite3.DatabaseError as error:
             raise Refused(f"Cannot open {self._path}: {error}. Restore it from a backup.") from None
         self._upkeep = Upkeep(self._path, self._turn)
@@ -168,8 +148,8 @@ class Sqlite:
                 await self._commit(tx)
             except BaseException as error:
                 await self._committer.rollback()
-                self._last_write_failed |= _is_passing(error)
-                _raise_if_passing(error)
+                self._last_write_failed |= is_passing(error)
+                raise_if_passing(error)
                 raise
             if tx.writes:
                 self._last_write_failed = False
@@ -201,7 +181,7 @@ class Sqlite:
             connection.execute("BEGIN")
             return work(SqliteTx(connection, self._clock))
         except sqlite3.OperationalError as error:
-            _raise_if_passing(error)
+            raise_if_passing(error)
             raise
         finally:
             connection.rollback()
@@ -215,10 +195,10 @@ class Sqlite:
         try:
             await self._upkeep.scrub()
         except sqlite3.OperationalError as error:
-            _raise_if_passing(error)
+            raise_if_passing(error)
             raise
         except OSError as error:
-            raise _unavailable(error) from error
+            raise unavailable(error) from error
 
         def note_done(tx: Tx) -> None:
             if _unscrubbed(tx) == erasure:
@@ -241,18 +221,3 @@ class Sqlite:
 def _unscrubbed(tx: Tx) -> int:
     """A number that stands for the latest erasure, or 0 once the files are scrubbed of it."""
     return int(tx.rows("PRAGMA user_version", {})[0][0])
-
-
-def _is_passing(error: BaseException) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS
-
-
-def _raise_if_passing(error: BaseException) -> None:
-    if _is_passing(error):
-        raise _unavailable(error) from error
-
-
-def _unavailable(error: BaseException) -> Unavailable:
-    return Unavailable(
-        f"The hub's database failed: {error}. Try again; if it lasts, check the hub's disk."
-    )

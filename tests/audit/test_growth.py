@@ -10,7 +10,8 @@ from hub.audit.selection import Filters, select
 from hub.audit.story import Story
 from hub.settings import Settings
 from hub.storage.sql import Sql
-from hub.storage.sqlite import SqliteTx, connect
+from hub.storage.sqlite import SqliteTx
+from hub.storage.sqlite_connection import connect
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hub.errors import Unavailable
 from hub.storage.postgres import Postgres
 from tests.support.hubs import ThreadHub, run_baton, until
 from tests.support.postgres import Cluster, pgbouncer
@@ -66,17 +65,16 @@ async def test_writers_that_lock_in_opposite_orders_each_commit_once(cluster, wh
 
 
 def is_healthy(hub):
-    try:
-        asyncio.run(hub.engine.database.check())
-    except Unavailable:
-        return False
-    return True
+    with hub.http() as http:
+        status = http.get("/healthz").status_code
+    assert status in (200, 503)
+    return status == 200
 
 
 def test_a_standby_is_unavailable_until_it_is_promoted(tmp_path):
     with (
         Cluster() as own,
-        ThreadHub(tmp_path / "one", url := own.create_database()) as hub,
+        ThreadHub(tmp_path / "one", own.create_database()) as hub,
         hub.http() as http,
     ):
         rose = hub.boot("rose")
@@ -94,7 +92,7 @@ def test_a_standby_is_unavailable_until_it_is_promoted(tmp_path):
         until(lambda: is_healthy(hub), "the hub to recover")
         assert claim().json()["granted"]
         listeners = "SELECT 1 FROM pg_stat_activity WHERE query = 'LISTEN baton'"
-        until(lambda: hub.sql(listeners), f"the hub to listen to {url} again")
+        until(lambda: hub.sql(listeners), "the hub to listen again")
 
 
 def test_connections_that_stay_read_only_are_replaced(cluster, tmp_path):

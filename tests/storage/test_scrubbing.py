@@ -16,7 +16,8 @@ import pytest
 from hub.storage import scrubbing, upkeep
 from hub.storage.pages import PageFile
 from hub.storage.sql import Sql
-from hub.storage.sqlite import Sqlite, SqliteTx, connect
+from hub.storage.sqlite import Sqlite, SqliteTx
+from hub.storage.sqlite_connection import connect
 from tests.support.hubs import ThreadHub, until
 
 pytestmark = pytest.mark.anyio
