@@ -5,16 +5,16 @@ from contextlib import AbstractContextManager
 
 from hub import database_url, versions
 from hub.client.address import Address, changed_settings, read_address, running
-from hub.client.home_database import database_url_meant, database_url_to_start, kept_database_name
+from hub.client.home_database import database_url_to_start, kept_database_name
 from hub.errors import Refused, Unavailable
 from hub.settings import Settings
 
 __all__ = [
-    "database_url_meant",
     "ensure_running",
     "find_running",
     "read_address",
     "running",
+    "settings_notice",
     "start",
     "stop",
 ]

@@ -1,14 +1,16 @@
 """A caller acts on the database that the user means, or says why it cannot."""
 
+import httpx2
+import psycopg
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hub import database_url
-from hub.client import AsyncClient, Client, local
+from hub.client import AsyncClient, Client
 from hub.errors import Refused
 from hub.settings import Settings
-from tests.support.hubs import ThreadHub
+from tests.support.hubs import ThreadHub, until
 
 ELSEWHERE = "postgresql://ana:hunter2-of-this-test@127.0.0.1:1/other"
 
@@ -40,24 +42,27 @@ def test_nothing_takes_sqlite_for_the_database_that_was_named(laptop):
 def test_a_home_stays_on_postgres_until_a_person_moves_it(laptop, postgres_url):
     named = {"BATON_DATABASE_URL": postgres_url}
     laptop.baton("todo", "add", "in SQLite")
+    laptop.baton("remember", "Otters live in SQLite")
+    assert "Otters" in laptop.baton("recall", "otters").stdout
     url = laptop.hub.url
 
     assert f"{url}, on PostgreSQL at" in laptop.baton("start", **named).stdout
     laptop.baton("todo", "add", "in PostgreSQL", **named)
     assert laptop.todos() == ["in PostgreSQL"]
-    assert local.database_url_meant(laptop.settings) == postgres_url
+    laptop.baton("remember", "Herons live in PostgreSQL")
+    found = laptop.baton("recall", "otters herons").stdout
+    assert ("Herons" in found, "Otters" in found) == (True, False)
+    assert "PostgreSQL" in laptop.baton("backup", "running.backup").stdout
 
     laptop.baton("stop")
-    for command in ("status", "serve"):
-        assert "does not store its password" in laptop.baton(command, status=2).stderr
-    with pytest.raises(Refused, match="Set BATON_DATABASE_URL"):
-        local.database_url_meant(laptop.settings)
+    for command in (["status"], ["serve"], ["backup", "stopped.backup"]):
+        assert "does not store its password" in laptop.baton(*command, status=2).stderr
     assert not any(b"hunter2" in file.read_bytes() for file in laptop.home.iterdir())
     assert laptop.todos(**named) == ["in PostgreSQL"]
 
     laptop.baton("start", "--sqlite")
     assert laptop.todos() == ["in SQLite"]
-    assert local.database_url_meant(laptop.settings) == ""
+    assert "SQLite" in laptop.baton("backup", "sqlite.backup").stdout
 
 
 def test_a_postgres_url_with_no_password_is_remembered(laptop, cluster):
@@ -81,6 +86,24 @@ def test_a_postgres_that_is_out_of_reach_does_not_cost_the_running_hub(laptop):
     assert "did not start" in failed.stderr
     assert "hunter2" not in failed.stderr
     assert laptop.hub == before
+
+
+def test_a_postgres_that_only_reads_fails_the_health_probe_but_its_hub_is_found(laptop, cluster):
+    url = cluster.create_database()
+    laptop.baton("start", BATON_DATABASE_URL=url)
+    hub = laptop.hub
+    assert httpx2.get(f"{hub.url}/healthz").status_code == 200
+
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {admin.info.dbname} SET default_transaction_read_only = on")
+        admin.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+    until(lambda: laptop.baton("projects", status=None).returncode == 0, "the hub to reconnect")
+
+    assert httpx2.get(f"{hub.url}/healthz").status_code == 503
+    assert laptop.hub == hub
 
 
 def test_a_teams_hub_is_not_taken_for_the_database_that_was_named(laptop, tmp_path):
