@@ -16,6 +16,7 @@ locomo = options.sets / "locomo"
 for name, *arguments in (
     ("peers", options.peers),
     ("leases",),
+    ("bystander",),
     ("interfaces",),
     ("hook", options.peers),
     ("recall_quality", options.sets),

@@ -1,7 +1,14 @@
 """One Baton client's steps."""
 
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import msgspec
+
 from benchmarks.support.load import Http, Step, expect, fresh_path
-from tests.support.hubs import RunningHub
+from hub.client.wire import open_connection
+from tests.support.hubs import Caller, RunningHub
 
 
 async def connect(hub: RunningHub, project: str = "bench") -> tuple[Http, str]:
@@ -59,3 +66,13 @@ def hold_leases(hub: RunningHub, project: str, count: int) -> None:
     for first in range(0, count, 100):
         reply = hub.boot("holder", project).claim(paths=paths[first : first + 100], ttl=14_400)
         expect(reply.granted, reply)
+
+
+@contextmanager
+def waiting(hub: RunningHub, session: Caller, paths: list[str]) -> Iterator[None]:
+    """Keep a session's claim waiting for the length of the block."""
+    with closing(open_connection(hub.url)) as connection:
+        body = msgspec.json.encode({"session": session.session, "paths": paths, "wait": 50})
+        connection.request("POST", "/api/claim", body, {"Authorization": f"Bearer {hub.token}"})
+        time.sleep(1)
+        yield

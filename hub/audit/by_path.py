@@ -8,7 +8,7 @@ from hub.audit import path_runs
 from hub.audit.best import Best
 from hub.audit.path_runs import SQL
 from hub.audit.selection import END
-from hub.leases.patterns import overlap
+from hub.leases.matching import Matcher
 
 _MANY_RUNS = 8
 _MOST_SIFTED = 4096
@@ -50,7 +50,7 @@ def _offer_runs(best: Best, runs: Iterable[tuple[str, str]], kinds: tuple[str, .
 def _sift(best: Best, key: str, otherwise_wanted: Pager) -> bool:
     """Try the nearest entries that pass the other filters. Says whether that settled the page."""
     low_key, high_key = path_runs.range_within(key)
-    overlaps = cache(lambda other: overlap(other, key))
+    overlaps = Matcher([key]).matches
     count, past = 8 * best.limit, None
     while count <= max(_MOST_SIFTED, 32 * best.limit):
         indexes = otherwise_wanted(count, past)

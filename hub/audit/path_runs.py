@@ -6,8 +6,8 @@ A run is the entries of one kind that touch one path.
 import re
 from collections.abc import Iterator
 
+from hub.leases.matching import Matcher
 from hub.leases.paths import AFTER_EVERY_CHARACTER
-from hub.leases.patterns import overlap
 from hub.storage.sql import Queries, Sql
 
 SQL = Queries(__file__, "finding")
@@ -49,12 +49,13 @@ def around(db: Sql, key: str) -> Iterator[tuple[str, str]]:
 def _runs(db: Sql, wanted: str, ranges: list[Range]) -> Iterator[tuple[str, str]]:
     """Each look-up lands on a run in a range, or shows which ranges are empty."""
     run: tuple[str, str] | None = ("", "")
+    overlaps = Matcher([wanted]).matches
     for low, high in ranges:
         if run and (run[0] < low or not run[0]):
             run = _next_run(db, low)
         while run and run[0] < high:
             key, kind = run
-            if overlap(key, wanted):
+            if overlaps(key):
                 yield run
                 run = _next_run(db, key, kind + _BEFORE_EVERY_CHARACTER)
             else:

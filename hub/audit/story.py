@@ -14,8 +14,8 @@ from hub.brain.changes import MemorySaved
 from hub.core.request import MAX_ITEMS
 from hub.handoffs.changes import HandedOff
 from hub.leases.changes import LeaseEnded, LeaseExpired, LeaseGranted, LeaseReleased, LeaseRevoked
+from hub.leases.matching import Matcher
 from hub.leases.paths import index_key
-from hub.leases.patterns import overlap
 from hub.ledger.change import Change, authorship
 from hub.ledger.entry import Entry, Opened, author_of
 from hub.storage.sql import Sql
@@ -63,10 +63,11 @@ class Story:
     def tenures(self) -> list[Tenure]:
         tenures: list[Tenure] = []
         unended: dict[tuple[str, str], list[Tenure]] = {}
+        overlaps = Matcher([self.key]).matches
         for entry in islice(self._entries(LeaseGranted), self.limit):
             if isinstance(grant := entry.change, LeaseGranted):
                 stamp = entry.stamp
-                paths = [path for path in grant.paths if overlap(index_key(path), self.key)]
+                paths = [path for path in grant.paths if overlaps(index_key(path))]
                 tenures.append(
                     Tenure(stamp.index, stamp.by.name, paths, grant.reason, rfc3339(stamp.at))
                 )

@@ -3,20 +3,19 @@
 from hub.brain import anchors, table
 from hub.brain.memory import SQL, Memory
 from hub.core.call import Call
-from hub.leases.paths import index_key
-from hub.leases.patterns import overlap
+from hub.leases import comparing
 from hub.text.quoting import name, quote
 from hub.text.times import ago
 
 MOST_NOTES = 5
 # However many memories a file has, its claim reads only the latest.
 _READ_FOR_A_PATH = 20
-_READ_IN_ALL = 100
+_READ_IN_ALL = 300
 _WIDTH = 400
 
 
-def about(call: Call, paths: list[str]) -> list[str]:
-    """Others' memories about `paths` that no claim has yet shown this session."""
+def about(call: Call, paths: dict[str, str]) -> list[str]:
+    """Others' memories about `paths`, given by key, that no claim has yet shown this session."""
     if not call.ledger.finds_any(SQL.any_ties):
         return []
     tied = _tied_to(call, paths)
@@ -32,17 +31,16 @@ def about(call: Call, paths: list[str]) -> list[str]:
     return notes + ["There are more memories about these files: recall their names."] * (left > 0)
 
 
-def _tied_to(call: Call, paths: list[str]) -> dict[str, str]:
+def _tied_to(call: Call, paths: dict[str, str]) -> dict[str, str]:
     """Revisions of memories, each with a path that it is about."""
-    tied: dict[str, str] = {}
-    for path in paths:
-        key = index_key(path)
+    near: set[tuple[str, ...]] = set()
+    for key in paths:
         terms = anchors.search_terms(key)
-        near = call.db.rows(SQL.unnoted, handle=call.handle, limit=_READ_FOR_A_PATH, **terms)
-        tied |= {rev: path for rev, other in near if overlap(key, other)}
-        if len(tied) >= _READ_IN_ALL:
+        near.update(call.db.rows(SQL.unnoted, handle=call.handle, limit=_READ_FOR_A_PATH, **terms))
+        if len(near) >= _READ_IN_ALL:
             break
-    return tied
+    partners = comparing.overlapping(call, (key for _, key in near), paths)
+    return {rev: paths[partners[key]] for rev, key in sorted(near) if key in partners}
 
 
 def _note(call: Call, memory: Memory, path: str) -> str:

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from hub.core.call import View
 from hub.core.request import MAX_ITEMS
+from hub.leases import comparing
 from hub.leases.paths import as_file, index_key, same_folder
-from hub.leases.patterns import overlap
 from hub.storage.sql import Queries
 from hub.text.times import WEEK
 
@@ -18,7 +18,6 @@ BRANCH_LIFE = 2 * WEEK
 """How long an edit on another branch is worth a warning."""
 
 _PATTERN_OR_FOLDER = re.compile(r"[*?{]|(?:^|/)[^./]+$")
-_PATTERNS = 10  # Of one claim. Each is matched against many edits, while the writer waits.
 
 
 class Edit(Struct):
@@ -53,8 +52,9 @@ def on_other_branches(view: View, keys: Sequence[str]) -> list[Edit]:
     """For each file that `keys` match, the latest edit on each branch but the caller's."""
     recent = {"branch": view.me.branch, "not_before": view.now - BRANCH_LIFE}
     found = view.db.all(Edit, SQL.on_other_branches, keys=list(keys), **recent)
-    if wide := [key for key in keys if _PATTERN_OR_FOLDER.search(key)][:_PATTERNS]:
+    if wide := [key for key in keys if _PATTERN_OR_FOLDER.search(key)]:
         latest = view.db.all(Edit, SQL.latest_on_other_branches, **recent)
-        found += [e for e in latest if any(overlap(key, key_of(e.path)) for key in wide)]
+        matched = comparing.overlapping(view, (key_of(edit.path) for edit in latest), wide)
+        found += [edit for edit in latest if key_of(edit.path) in matched]
     found.sort(key=lambda edit: edit.entry)
     return list({(edit.path, edit.branch): edit for edit in found}.values())[::-1]

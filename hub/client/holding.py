@@ -79,7 +79,7 @@ class Hold:
         if claim.granted:
             self.leases, self._confirmed_at = claim.leases, time.monotonic()
             self.paths = [lease.path for lease in claim.leases]
-        elif claim.cycle or time.monotonic() >= self._give_up_at:
+        elif claim.cycle or not claim.conflicts or time.monotonic() >= self._give_up_at:
             raise LeaseRefused(claim)
         return claim.granted
 

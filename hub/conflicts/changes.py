@@ -12,7 +12,9 @@ from hub.messages.announced import Announced
 from hub.storage.sql import Sql, pack, unpack
 from hub.text.quoting import EXCERPT, clip, names, quote
 
-CONFLICTS = Table("conflicts", key=("id",), prose={"reason": "opened", "note": "note_entry"})
+CONFLICTS = Table(
+    "conflicts", key=("id",), prose={"reason": "opened", "note": "note_entry"}, live=("paused",)
+)
 CONTESTED = Table("contested", key=("holder", "key", "requester"))
 
 _NOW_YOURS = "Claim it to confirm that it is yours, or release it if you no longer need it."

@@ -1,19 +1,37 @@
-"""Conflicts that close by themselves."""
+"""Conflicts that close by themselves.
 
-from hub.conflicts.changes import ConflictClosed, ConflictWithdrawn
-from hub.conflicts.table import SQL, Conflict, find, standing_keys
+Hundreds may do so at once. A transaction closes the first few, and leaves the rest to expiry,
+which runs before anything else in that project.
+"""
+
+from hub.conflicts.changes import ConflictClosed, ConflictStep, ConflictWithdrawn
+from hub.conflicts.table import SQL, find
 from hub.core.call import Call
 from hub.ledger.change import Actor
 
+# Work is counted in paths, since each costs a few statements.
+_MOST_WORK = 1000
+_WORK_OF_A_CONFLICT = 10
 
-def leases_ended(call: Call, holder: str, keys: list[str], by: Actor) -> None:
-    """Close each conflict whose last lease was among these."""
-    rows = call.db.rows(SQL.over_leases, holder=holder, keys=keys)
-    for conflict_id in sorted({conflict_id for *_, conflict_id in rows}):
-        if not standing_keys(call, conflict_id):
-            call.ledger.append(ConflictClosed.of(find(call, conflict_id)), by)
+
+def leases_ended(call: Call, holder: str, by: Actor, *, already_ended: int = 0) -> None:
+    """Close each conflict of which the holder has no lease left."""
+    over = call.db.column(SQL.without_leases, holder=holder)
+    _close(call, holder, over, ConflictClosed, by, _MOST_WORK - already_ended)
 
 
 def withdraw_all(call: Call, requester: str, by: Actor) -> None:
-    for conflict in call.db.all(Conflict, SQL.requested_by, requester=requester):
-        call.ledger.append(ConflictWithdrawn.of(conflict), by)
+    requested = call.db.column(SQL.requested_by, requester=requester)
+    _close(call, requester, requested, ConflictWithdrawn, by, _MOST_WORK)
+
+
+def _close(
+    call: Call, handle: str, ids: list[str], step: type[ConflictStep], by: Actor, work_left: int
+) -> None:
+    for conflict_id in ids:
+        if work_left <= 0:
+            return call.finish_later(handle)
+        change = step.of(find(call, conflict_id))
+        call.ledger.append(change, by)
+        work_left -= _WORK_OF_A_CONFLICT + len(change.held)
+    return None

@@ -18,8 +18,8 @@ def contest(
         by_holder.setdefault(lease.handle, []).append(lease)
     conflicts: dict[tuple[str, str], Conflict] = {}
     for holder, held in by_holder.items():
-        known = call.db.rows(SQL.over_leases, holder=holder, keys=[lease.key for lease in held])
-        ids = {key: found for key, requester, found in known if requester == call.me.handle}
+        keys = [lease.key for lease in held]
+        ids = dict(call.db.rows(SQL.over_leases, holder=holder, keys=keys, requester=call.handle))
         if fresh := [lease for lease in held if lease.key not in ids]:
             paths = [lease.path for lease in fresh]
             opened = ConflictOpened(new_id("c"), holder, paths, wanted, ttl, reason, automatic)

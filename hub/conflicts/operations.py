@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from hub.conflicts import changes, table
 from hub.conflicts.results import Dispute, Disputes, Resolved
-from hub.conflicts.table import TIME_TO_ANSWER, Conflict
+from hub.conflicts.table import Conflict
 from hub.core.call import Call, View
 from hub.core.operation import reads, writes
 from hub.core.request import MAX_ITEMS, InProject, InSession, doc
 from hub.errors import Refused
-from hub.leases import claiming, ending
+from hub.leases import claiming, comparing, ending
 from hub.leases import table as leases
 from hub.leases.paths import index_key
 from hub.leases.queue import Queue
@@ -69,7 +69,7 @@ def _take_over(call: Call, conflict: Conflict, note: str) -> Resolved:
         raise Refused(
             f"{conflict.holder} answered and keeps the lease. Wait for it, or {other}.", "kept"
         )
-    if (left := conflict.opened_at + TIME_TO_ANSWER - call.now) > 0:
+    if (left := conflict.answer_due_at - call.now) > 0:
         raise Refused(
             f"{conflict.holder} has five minutes to answer, and {span(left)} of them are left. "
             f"Do other work until then, or {other}.",
@@ -98,11 +98,10 @@ def _hand_over(
 
 def _repeat_claim(call: Call, conflict: Conflict, with_notes: bool) -> Claimed | None:
     """As much of it as no third session holds."""
-    free = [
-        path
-        for path in unpack(conflict.wanted)
-        if not any(other.excludes(call.me) for other in leases.overlapping(call, [index_key(path)]))
-    ]
+    wanted = {index_key(path): path for path in unpack(conflict.wanted)}
+    held = [lease.key for lease in leases.overlapping(call, wanted) if lease.excludes(call.me)]
+    taken = comparing.overlapping(call, wanted, held)
+    free = [path for key, path in wanted.items() if key not in taken]
     if not free:
         return None
     return claiming.attempt(

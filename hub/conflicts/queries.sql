@@ -19,7 +19,7 @@ DELETE FROM contested WHERE log = :log AND dispute = :id;
 
 -- columns: The columns of a Conflict.
 SELECT c.id, c.state, c.live, c.answered, c.requester, c.holder, c.wanted, c.held, c.ttl,
-       c.automatic, c.reason, c.note, c.opened, c.opened_at, c.changed_at;
+       c.automatic, c.reason, c.note, c.opened, c.opened_at, c.changed_at, c.paused;
 
 -- by_id: One conflict.
 {columns} FROM conflicts AS c WHERE c.log = :log AND c.id = :id;
@@ -29,12 +29,19 @@ SELECT c.id, c.state, c.live, c.answered, c.requester, c.holder, c.wanted, c.hel
 ORDER BY c.opened DESC LIMIT :limit;
 
 -- requested_by: A session's live conflicts.
-{columns} FROM conflicts AS c WHERE c.log = :log AND c.live = 1 AND c.requester = :requester
+SELECT id FROM conflicts WHERE log = :log AND live = 1 AND requester = :requester ORDER BY opened;
+
+-- without_leases: A holder's live conflicts of which no lease is left.
+SELECT id FROM conflicts AS c
+WHERE c.log = :log AND c.live = 1 AND c.holder = :holder
+  AND c.id NOT IN (SELECT k.dispute FROM leases AS l CROSS JOIN contested AS k
+                   WHERE l.log = :log AND l.handle = :holder
+                     AND k.log = :log AND k.holder = :holder AND k.key = l.key)
 ORDER BY c.opened;
 
--- over_leases: Who contests these leases, and in which conflict.
-SELECT key, requester, dispute FROM contested
-WHERE log = :log AND holder = :holder AND key IN :keys;
+-- over_leases: The conflicts in which a session contests these leases.
+SELECT c.key, c.dispute FROM EACH(:keys) CROSS JOIN contested AS c
+WHERE c.log = :log AND c.holder = :holder AND c.key = value AND c.requester = :requester;
 
 -- standing: The keys of the leases that a conflict is about, and that still exist.
 SELECT c.key FROM contested AS c CROSS JOIN leases AS l

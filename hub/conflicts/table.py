@@ -28,6 +28,12 @@ class Conflict(Struct):
     opened: int
     opened_at: int
     changed_at: int
+    paused: int
+    """For how long the hub has been down or asleep since it was opened."""
+
+    @property
+    def answer_due_at(self) -> int:
+        return self.opened_at + self.paused + TIME_TO_ANSWER
 
 
 def find(view: View, conflict_id: str) -> Conflict:

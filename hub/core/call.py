@@ -13,6 +13,7 @@ from hub.storage.sql import Sql
 
 if TYPE_CHECKING:  # Commands import the operations, and must not pay for the engine.
     from hub.core.engine import Hub
+    from hub.core.slices import Workspace
     from hub.core.writer import Batch
     from hub.ledger.log import Log
 
@@ -25,6 +26,9 @@ def session_required() -> Invalid:
 
 class View:
     """One project at one moment. `db` binds `:log` and `:now`."""
+
+    workspace: Workspace
+    """Set for the transactions of a request."""
 
     def __init__(self, db: Sql, principal: Principal, session: Session | None = None) -> None:
         self.db = db
@@ -68,11 +72,15 @@ class Call(View):
         """Wake those who watch `topic`, on every replica, once this is committed."""
         self._batch.topics.add(topic)
 
+    def finish_later(self, handle: str) -> None:
+        """Have expiry look at a session again, before the log's next operation."""
+        self._batch.unfinished.setdefault(self.log, set()).add(handle)
+
     def in_log(self, log: str) -> Call:
         """The same caller and transaction in another log, such as the user's personal one."""
         self.principal.require_log(log)
         other = Call(self._batch, self._batch.open(log), self.principal)
-        other.session = self.session
+        other.session, other.workspace = self.session, self.workspace
         return other
 
 

@@ -14,6 +14,7 @@ from hub.core.operation import Operation
 from hub.core.request import ForProject, InProject, InSession, Request
 from hub.core.result import Result
 from hub.core.retries import Retry
+from hub.core.slices import Slicer
 from hub.core.visit import RequestVisit
 from hub.core.writer import Writer
 from hub.errors import Invalid, NotFound, Refused, Unavailable
@@ -43,6 +44,7 @@ class Hub:
         self.stopping = False
         self.last_write_at = -math.inf
         """When an agent last wrote, by `time.monotonic`, so that bulk work can give way."""
+        self.slicer = Slicer()
         self._writer = Writer(self.database)
         self._directory = Directory(self.database)
         self._services: dict[type, object] = {}
@@ -78,11 +80,15 @@ class Hub:
         principal: Principal,
         *,
         key: str = "",
+        is_large: bool = False,
         disconnected: Callable[[], Awaitable[object]] = _never,
     ) -> R:
         """Check and carry out one request. Every interface comes through here."""
         principal.require(operation.role, f"`{operation.name}`")
-        request = parse(operation.request, arguments)
+        if is_large:  # Looking for secrets in a megabyte of text would hold up every project.
+            request = await asyncio.to_thread(parse, operation.request, arguments)
+        else:
+            request = parse(operation.request, arguments)
         log = session_id = ""
         if isinstance(request, _SCOPED):
             session_id = getattr(request, "session", "")

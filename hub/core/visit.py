@@ -9,6 +9,7 @@ from hub.access.principal import Principal
 from hub.core.call import Call, View
 from hub.core.result import Notice, Result
 from hub.core.retries import Retry
+from hub.core.slices import Workspace
 from hub.errors import BatonError
 from hub.messages import inbox
 from hub.sessions import presence
@@ -40,6 +41,7 @@ class RequestVisit:
         self.disconnected = disconnected
         self._session_id = session_id
         self._retry = retry
+        self._workspace = Workspace()
         self.has_news = False
 
     async def write(self, work: Callable[[Call], T]) -> T:
@@ -59,11 +61,12 @@ class RequestVisit:
                 self._retry.remember(call, result, recorded=call.appended() != before)
             return result
 
-        return await self._as_session(decide)
+        return await self.hub.slicer.complete(self._workspace, lambda: self._as_session(decide))
 
     async def read(self, work: Callable[[View], T], *, quick: bool = False) -> T:
         def look(tx: Tx, checked_in: bool = False) -> T:
             view = View(Sql(tx, log=self.log, now=tx.now()), self.principal)
+            view.workspace = self._workspace
             if self._session_id:
                 view.session = presence.find(view, self._session_id)
                 self.has_news = bool(view.session.has_news)
@@ -71,11 +74,14 @@ class RequestVisit:
                 raise _Behind
             return work(view)
 
-        try:
-            return await self.hub.database.read(look, quick=quick)
-        except _Behind:
-            await self._as_session(lambda call: None)
-            return await self.hub.database.read(lambda tx: look(tx, True), quick=quick)
+        async def transact() -> T:
+            try:
+                return await self.hub.database.read(look, quick=quick)
+            except _Behind:
+                await self._as_session(lambda call: None)
+                return await self.hub.database.read(lambda tx: look(tx, True), quick=quick)
+
+        return await self.hub.slicer.complete(self._workspace, transact)
 
     async def late_notices(self) -> list[Notice]:
         """What a read saw waiting. It is marked as heard only now that the read has succeeded."""
@@ -95,6 +101,7 @@ class RequestVisit:
 
     async def _as_session(self, work: Callable[[Call], T]) -> T:
         def run(call: Call) -> T:
+            call.workspace = self._workspace
             if self._session_id:
                 presence.enter(call, presence.find(call, self._session_id))
             outcome = work(call)

@@ -1,6 +1,7 @@
 """Group commit: the writes that are waiting run in one transaction, and share its sync."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from hub.access.principal import OWNER, Principal
 from hub.core.call import Call
+from hub.core.slices import Unfinished
 from hub.errors import BatonError, Unavailable
 from hub.ledger.log import Log
-from hub.sessions.expiry import expire_due
+from hub.sessions.expiry import expire_due, make_due
 from hub.storage.database import Database
 from hub.storage.sql import Tx
 
@@ -22,17 +24,23 @@ _LARGEST_BATCH = 64
 class Batch:
     """The logs that one transaction has opened, and the signals that it will send."""
 
-    def __init__(self, tx: Tx) -> None:
+    def __init__(self, tx: Tx, seconds: float) -> None:
         self.tx = tx
         self.topics: set[str] = set()
+        self.unfinished: dict[str, set[str]] = {}
+        """By log, the sessions of which more is due than one transaction has time to record."""
         self._logs: dict[str, tuple[Log, int]] = {}
+        self._full_at = time.perf_counter() + seconds
+
+    def is_full(self) -> bool:
+        return time.perf_counter() > self._full_at
 
     def open(self, name: str) -> Log:
         if name not in self._logs:
             log = Log(self.tx, name)
             self._logs[name] = log, log.tree.size
             # Expiry is recorded first, so no operation ever sees a lease that has run out.
-            expire_due(Call(self, log, OWNER))
+            expire_due(Call(self, log, OWNER), self.is_full)
         return self._logs[name][0]
 
     def appended(self) -> int:
@@ -43,6 +51,7 @@ class Batch:
             if log.tree.size != size_before:
                 log.flush()
                 self.topics.add(log.name)
+            make_due(log.db, self.unfinished.get(log.name, ()))
 
 
 class _Job(NamedTuple):
@@ -52,70 +61,112 @@ class _Job(NamedTuple):
     done: asyncio.Future[Any]
 
 
+class _Lane:
+    """The jobs that wait for one writer. Logs take turns, so a busy one delays no other."""
+
+    def __init__(self) -> None:
+        self._by_log: dict[str, deque[_Job]] = {}
+        self.size = 0
+
+    def add(self, job: _Job) -> None:
+        self._by_log.setdefault(job.log, deque()).append(job)
+        self.size += 1
+
+    def take(self) -> _Job:
+        log = next(iter(self._by_log))
+        jobs = self._by_log.pop(log)
+        if len(jobs) > 1:
+            self._by_log[log] = jobs
+        self.size -= 1
+        return jobs.popleft()
+
+    def put_back(self, jobs: list[_Job], served: list[_Job]) -> None:
+        """Each is first again in its log, and the logs that were just served go last."""
+        for job in reversed(jobs):
+            self._by_log.setdefault(job.log, deque()).appendleft(job)
+        self.size += len(jobs)
+        for job in served:
+            if job.log in self._by_log:
+                self._by_log[job.log] = self._by_log.pop(job.log)
+
+
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._lanes: dict[str, tuple[deque[_Job], asyncio.Task[None]]] = {}
+        self._lanes: dict[str, tuple[_Lane, asyncio.Task[None]]] = {}
+        # On a shared database each log has its own writer, so a long batch delays no other.
+        self._batch_seconds = 1.0 if database.shared else 0.008
 
     def submit(
         self, log: str, principal: Principal, work: Callable[[Call], T]
     ) -> asyncio.Future[T]:
         """Queue `work`. The future is done once its writes are on disk."""
-        lane = self._database.lane(log)
-        if lane not in self._lanes:
-            self._lanes[lane] = deque(), asyncio.create_task(self._drain(lane))
+        name = self._database.lane(log)
+        if name not in self._lanes:
+            self._lanes[name] = _Lane(), asyncio.create_task(self._drain(name))
         job = _Job(log, principal, work, asyncio.get_running_loop().create_future())
-        self._lanes[lane][0].append(job)
+        self._lanes[name][0].add(job)
         return job.done
 
     async def settled(self) -> None:
         while self._lanes:
             await asyncio.wait([task for _, task in self._lanes.values()])
 
-    async def _drain(self, lane: str) -> None:
-        queue, _ = self._lanes[lane]
+    async def _drain(self, name: str) -> None:
+        lane, _ = self._lanes[name]
         try:
-            while queue:
+            while lane.size:
                 # Taking half leaves work to do while this batch waits for the disk.
-                size = min(
-                    len(queue), max(self._database.least_batch, len(queue) // 2), _LARGEST_BATCH
-                )
-                await self._commit([queue.popleft() for _ in range(size)])
+                size = max(self._database.least_batch, lane.size // 2)
+                jobs = [lane.take() for _ in range(min(size, lane.size, _LARGEST_BATCH))]
+                if left := await self._commit(jobs):
+                    lane.put_back(left, served=jobs[: max(1, len(jobs) - len(left))])
+                if lane.size:
+                    await asyncio.sleep(0)  # A transaction that wrote little never left the loop.
         finally:
-            del self._lanes[lane]
+            del self._lanes[name]
 
-    async def _commit(self, jobs: list[_Job]) -> None:
+    async def _commit(self, jobs: list[_Job]) -> list[_Job]:
+        """Returns the jobs for which the transaction had no time."""
+        outcomes: list[Any] = []
         try:
-            outcomes, topics = await self._database.write(partial(_run, jobs))
+            topics = await self._database.write(partial(_run, jobs, outcomes, self._batch_seconds))
         except Exception as error:
             if len(jobs) > 1 and not isinstance(error, Unavailable):
-                # One job spoiled the transaction. That is rare, so each simply gets its own,
-                # and no job pays for a savepoint.
-                for job in jobs:
-                    await self._commit([job])
-                return
+                # One job spoiled the transaction. That is rare, so those that had run each get
+                # their own, and no job pays for a savepoint.
+                ran = len(outcomes) + 1
+                return [left for job in jobs[:ran] for left in await self._commit([job])] + jobs[
+                    ran:
+                ]
             outcomes, topics = [error] * len(jobs), set()
         self._database.announce(topics)
-        for job, outcome in zip(jobs, outcomes, strict=True):
+        for job, outcome in zip(jobs, outcomes, strict=False):
             if job.done.cancelled():
                 continue
             if isinstance(outcome, Exception):
                 job.done.set_exception(outcome)
             else:
                 job.done.set_result(outcome)
+        return jobs[len(outcomes) :]
 
 
-def _run(jobs: list[_Job], tx: Tx) -> tuple[list[Any], set[str]]:
-    batch = Batch(tx)
-    outcomes: list[Any] = []
+def _run(jobs: list[_Job], outcomes: list[Any], seconds: float, tx: Tx) -> set[str]:
+    """Add to `outcomes` for as many jobs as there is time. Returns the topics to signal."""
+    outcomes.clear()
+    batch = Batch(tx, seconds)
     for job in jobs:
+        if outcomes and batch.is_full():
+            break
         call = Call(batch, batch.open(job.log), job.principal)
+        if job.log in batch.unfinished:
+            break
         writes_before = tx.writes
         try:
             outcomes.append(None if job.done.cancelled() else job.work(call))
-        except BatonError as refusal:
+        except (BatonError, Unfinished) as refusal:
             if tx.writes != writes_before:
                 raise
             outcomes.append(refusal)
     batch.finish()
-    return outcomes, batch.topics
+    return batch.topics

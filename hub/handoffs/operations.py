@@ -13,7 +13,6 @@ from hub.handoffs.changes import HandedOff
 from hub.handoffs.results import HandoffPage, Item, Recorded, item_of
 from hub.leases import ending
 from hub.leases import table as leases
-from hub.leases.changes import LeaseReserved
 from hub.leases.paths import normalise_all
 from hub.sessions import presence
 from hub.sessions.names import EVERYONE
@@ -73,8 +72,7 @@ def handoff(call: Call, request: Handoff) -> Recorded:
     todos += [board.add(call, text, (), to, until, handoff_id) for text in _said(request.todos)]
     decisions = [record_decision(call, text, files) for text in _said(request.decisions)]
     if reserved:
-        call.record(LeaseReserved([lease.path for lease in reserved], to))
-        call.signal(ending.freed(call.log))  # The recipient may be waiting for them.
+        ending.reserve(call, reserved, to)
     released = [lease for lease in held if not to or lease.automatic]
     ending.end(call, released, "handoff")
     change = HandedOff(

@@ -1,6 +1,7 @@
 """Decides one attempt at a claim: all of it, or nothing."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import msgspec
 
@@ -8,17 +9,21 @@ from hub.brain import notes as brain
 from hub.chats import notes as chats
 from hub.conflicts import opening
 from hub.core.call import Call
-from hub.leases import ending, table
+from hub.leases import comparing, ending, limits, table
 from hub.leases.changes import LeaseGranted, LeaseRenewed
 from hub.leases.fencing import record_grant
-from hub.leases.paths import index_key, normalise_all
-from hub.leases.patterns import covers
-from hub.leases.queue import Queue, Waiter, Waits
+from hub.leases.queue import Queue, Waiter
 from hub.leases.results import Claimed, Grant, Obstacle, holder_of
 from hub.leases.table import DEFAULT_TTL, Lease, expiry
+from hub.leases.turns import Turn
 from hub.sessions.session import Session
 from hub.text.quoting import EXCERPT, clip, name
 from hub.text.times import rfc3339
+
+# A refusal names, and opens conflicts over, no more than this.
+MOST_OBSTACLES = 1000
+_MOST_HOLDERS = 20
+_MOST_WAITERS = 10
 
 
 def attempt(
@@ -38,30 +43,45 @@ def attempt(
     An `automatic` lease is exclusive only within `checkout`, by default the caller's.
     """
     me = msgspec.structs.replace(call.me, checkout=checkout) if checkout else call.me
-    wanted = {index_key(path): path for path in normalise_all(paths, me.checkout)}
-    asked = dict(wanted)
-    near = _with_reservations(call, wanted)
+    asked = call.workspace.keep(
+        (tuple(paths), me.checkout), lambda: limits.by_key(paths, me.checkout)
+    )
+    wanted = dict(asked)
+    near = _with_reservations(call, me, wanted)
     obstacles = [lease for lease in near if lease.excludes(me)]
 
-    claimant = waiter or Waiter()
+    claimant, line = waiter or Waiter(), queue.line(call.log)
     claimant.session, claimant.reason = me, reason
-    mine = {lease.key for lease in near if lease.is_held_by(me) and not lease.automatic}
-    mine |= {lease.key for lease in near if lease.reserved_for and not lease.excludes(me)}
-    # What is already the caller's is nobody's to wait for.
-    claimant.paths = _uncovered(asked, mine)
-    waits = Waits(call, queue.line(call.log))
-    ahead = waits.ahead_of(claimant)
+    turn, ahead = Turn(call, line, claimant), []
+    if waiter or not line.is_empty():
+        mine = [lease.key for lease in near if _is_as_good_as_claimed(lease, me)]
+        # What is already the caller's is nobody's to wait for.
+        claimant.paths = _uncovered(call, asked, mine)
+        ahead = list(islice(turn.ahead(), _MOST_WAITERS))
 
     if not obstacles and not ahead:
-        claimant.gone = True
+        claimant.will_wait = False
+        if not queue.holdings.make_room(call, wanted):
+            return Claimed(False, notes=[limits.TOO_MANY_HELD])
         granted = _grant(call, me, wanted, near, reason, ttl, automatic)
         if with_notes:
-            granted.notes += brain.about(call, list(wanted.values()))
+            granted.notes += brain.about(call, wanted)
             # An edit hook asks git which branches are merged, and so knows better.
-            granted.notes += [] if automatic else chats.about(call, list(wanted.values()), near)
+            granted.notes += [] if automatic else chats.about(call, list(wanted), near)
         return granted
+
     refusal = Claimed(False)
     others = [lease for lease in obstacles if lease.handle != me.handle]
+    if len(others) < len(obstacles):
+        refusal.notes.append("To take back what you reserved, release it by its exact name first.")
+    if waiter and not line.is_empty():
+        _name_deadlock(refusal, turn, obstacles)
+    claimant.will_wait &= not refusal.cycle
+    if claimant.will_wait:
+        just_ahead = next(turn.ahead(latest_first=True), ahead[-1]) if ahead else None
+        claimant.obstacle = just_ahead or obstacles[0]
+        # Each holder hears of the first in line. Hundreds behind it would tell it nothing new.
+        others = [lease for lease in others if not (ahead and lease.contested)]
     conflicts = opening.contest(
         call, others, list(asked.values()), reason, ttl or DEFAULT_TTL, automatic
     )
@@ -70,36 +90,40 @@ def attempt(
         if conflict := conflicts.get((lease.handle, lease.key)):
             obstacle.id, obstacle.state, obstacle.note = conflict.id, conflict.state, conflict.note
         refusal.conflicts.append(obstacle)
-    if len(others) < len(obstacles):
-        refusal.notes.append("To take back what you reserved, release it by its exact name first.")
     refusal.conflicts += [_as_obstacle(rival, call.now) for rival in ahead]
-    if waiter is not None:
-        _name_deadlock(refusal, waits, me.handle, obstacles)
     return refusal
 
 
-def _uncovered(paths: dict[str, str], held: set[str]) -> dict[str, str]:
-    return {
-        key: path
-        for key, path in paths.items()
-        if key not in held and not any(covers(other, key) for other in held)
-    }
+def _is_as_good_as_claimed(lease: Lease, me: Session) -> bool:
+    if lease.reserved_for:
+        return not lease.excludes(me)
+    return lease.is_held_by(me) and not lease.automatic
 
 
-def _with_reservations(call: Call, wanted: dict[str, str]) -> list[Lease]:
+def _uncovered(call: Call, paths: dict[str, str], held: Sequence[str]) -> dict[str, str]:
+    covered = comparing.covered(call, paths, held)
+    return {key: path for key, path in paths.items() if key not in covered}
+
+
+def _with_reservations(call: Call, me: Session, wanted: dict[str, str]) -> list[Lease]:
     """The leases that overlap `wanted`, which grows by each one that is reserved for the caller.
 
-    To accept part of a reservation would leave the rest with two owners, or with none.
+    To accept part of a reservation would leave the rest with two owners, or with none. The list
+    is whole only if nothing in it keeps the caller off.
     """
     near: dict[tuple[str, str], Lease] = {}
-    unsearched = list(wanted)
+    unsearched, holders, obstacles = list(wanted), set[str](), 0
     while unsearched:
         found, unsearched = table.overlapping(call, unsearched), []
         for lease in found:
-            near[lease.handle, lease.key] = lease
-            if lease.reserved_for and not lease.excludes(call.me) and lease.key not in wanted:
+            if lease.excludes(me):
+                holders.add(lease.handle)
+                if (obstacles := obstacles + 1) > MOST_OBSTACLES or len(holders) > _MOST_HOLDERS:
+                    return list(near.values())
+            elif lease.reserved_for and lease.key not in wanted:
                 wanted[lease.key] = lease.path
                 unsearched.append(lease.key)
+            near[lease.handle, lease.key] = lease
     return list(near.values())
 
 
@@ -121,8 +145,9 @@ def _grant(
         kept, new = [], list(wanted.values())
     elif automatic:
         kept = [lease for lease in own if lease.applies_in(me.machine, me.checkout)]
-        ending.end(call, [o for o in own if o not in kept and o.key in wanted], "released")
-        new = list(_uncovered(wanted, {lease.key for lease in kept}).values())
+        new = list(_uncovered(call, wanted, [lease.key for lease in kept]).values())
+        left_behind = [lease for lease in own if not lease.applies_in(me.machine, me.checkout)]
+        ending.end(call, [lease for lease in left_behind if lease.key in wanted], "released")
     else:
         ending.end(call, elsewhere, "superseded")
         ending.end(call, [o for o in own if o.automatic and o.key in wanted], "upgraded")
@@ -178,12 +203,10 @@ def _as_obstacle(waiter: Waiter, now: int) -> Obstacle:
     )
 
 
-def _name_deadlock(refusal: Claimed, waits: Waits, me: str, obstacles: list[Lease]) -> None:
-    for holder in sorted({lease.handle for lease in obstacles if not lease.reserved_for}):
-        if chain := waits.chain(holder, me):
-            refusal.cycle = [me, *chain]
-            refusal.notes.append(
-                f"Waiting would be a deadlock: {' waits for '.join(refusal.cycle)}. "
-                "Release what you hold, then claim everything that you need in one call."
-            )
-            return
+def _name_deadlock(refusal: Claimed, turn: Turn, obstacles: list[Lease]) -> None:
+    if cycle := turn.deadlock({lease.handle for lease in obstacles if not lease.reserved_for}):
+        refusal.cycle = cycle
+        refusal.notes.append(
+            f"Waiting would be a deadlock: {' waits for '.join(cycle)}. "
+            "Release what you hold, then claim everything that you need in one call."
+        )

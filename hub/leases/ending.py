@@ -1,19 +1,32 @@
 """The one way in which leases end: it settles their conflicts and wakes those who wait."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hub.conflicts import closing
 from hub.core.call import Call
-from hub.leases.changes import LeaseExpired, LeaseReleased, LeaseRevoked
+from hub.leases.changes import LeaseExpired, LeaseReleased, LeaseReserved, LeaseRevoked
 from hub.leases.table import Lease
 from hub.ledger.change import Actor
 
 _KINDS = {c: kind for kind in (LeaseReleased, LeaseExpired, LeaseRevoked) for c in kind.verbs}
 
 
-def freed(log: str) -> str:
-    """The topic that is signalled when a path of the project may have become free."""
-    return f"!freed {log}"
+def reservation_topic(log: str, recipient: str) -> str:
+    return f"!reserved {log} {recipient}"
+
+
+def reserve(call: Call, leases: Sequence[Lease], recipient: str) -> None:
+    """Keep the caller's leases for another agent, which may be waiting for them."""
+    call.record(LeaseReserved([lease.path for lease in leases], recipient))
+    call.signal(reservation_topic(call.log, recipient))
+    _wake_waiters(call, leases)
+
+
+def _wake_waiters(call: Call, leases: Iterable[Lease]) -> None:
+    # A waiter has a conflict over the lease that it watches, unless that is its own reservation.
+    for lease in leases:
+        if lease.contested or lease.reserved_for:
+            call.signal(lease.topic(call.log))
 
 
 def end(
@@ -29,6 +42,6 @@ def end(
         abandoned = why in ("expired", "ended") and any(not lease.automatic for lease in group)
         paths = [lease.path for lease in group]
         call.ledger.append(_KINDS[why](paths, holder, why, abandoned, note), by)
-        if contested := [lease.key for lease in group if lease.contested]:
-            closing.leases_ended(call, holder, contested, by)
-        call.signal(freed(call.log))
+        if any(lease.contested for lease in group):
+            closing.leases_ended(call, holder, by, already_ended=len(group))
+        _wake_waiters(call, group)

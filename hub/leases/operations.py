@@ -1,14 +1,14 @@
 """Claiming, releasing and checking paths."""
 
+from itertools import islice
 from typing import Annotated
 
 from hub.core.call import Call, View, Visit
 from hub.core.operation import reads, runs, writes
 from hub.core.request import MAX_ITEMS, InProject, InSession, doc
 from hub.errors import NotFound
-from hub.leases import claiming, ending, table
-from hub.leases.paths import index_key, normalise_all
-from hub.leases.patterns import ANY_DEPTH, covers, is_plain
+from hub.leases import claiming, comparing, ending, limits, table
+from hub.leases.patterns import ANY_DEPTH, is_plain
 from hub.leases.queue import Queue, Waiter
 from hub.leases.results import Checked, Claimed, Grant, Released, holder_of
 from hub.text.quoting import names
@@ -24,7 +24,7 @@ Ttl = Annotated[
 
 def _keys(view: View, paths: list[str]) -> list[str]:
     checkout = view.session.checkout if view.session else ""
-    return [index_key(path) for path in normalise_all(paths, checkout)]
+    return view.workspace.keep("keys", lambda: list(limits.by_key(paths, checkout)))
 
 
 class Claim(InSession):
@@ -77,20 +77,20 @@ class Release(InSession):
 @writes(Release, tool=True, positional=("paths",), idempotent=True)
 def release(call: Call, request: Release) -> Released:
     keys, handle = _keys(call, request.paths), call.me.handle
-    freed, wider = table.by_keys(call, handle, keys), []
+    freed, wider = table.by_keys(call, handle, keys), list[table.Lease]()
     named = {lease.key for lease in freed}
     # A plain name that is held is just that lease. Any other path frees what lies within it.
     loose = [key for key in keys if key not in named or not is_plain(key)]
-    loose = [] if request.exact else loose
-    near = table.of_session(call, handle) if ANY_DEPTH in loose else table.overlapping(call, loose)
-    for lease in near:
-        if lease.is_held_by(call.me) and lease.key not in named:
-            if any(covers(key, lease.key) for key in loose):
-                freed.append(lease)
-            else:
-                wider.append(lease.path)
+    if loose and not request.exact:
+        rest = [key for key in table.paths_of(call, handle) if key not in named]
+        near = rest if ANY_DEPTH in loose else comparing.overlapping(call, rest, loose)
+        covered = near if ANY_DEPTH in loose else comparing.covered(call, near, loose)
+        within = set(covered)
+        for lease in table.by_keys(call, handle, near):
+            if lease.is_held_by(call.me):
+                (freed if lease.key in within else wider).append(lease)
     ending.end(call, freed, "released")
-    return Released([lease.path for lease in freed], wider)
+    return Released([lease.path for lease in freed], [lease.path for lease in wider])
 
 
 class Check(InProject):
@@ -103,6 +103,8 @@ class Check(InProject):
 def check(view: View, request: Check) -> Checked:
     result = Checked(True, [])
     for lease in table.overlapping(view, _keys(view, request.paths)):
+        if len(result.holders) == claiming.MOST_OBSTACLES:
+            break
         if lease.excludes(view.session):
             result.free = False
             result.holders.append(holder_of(lease, view.now))
@@ -121,11 +123,21 @@ class BreakLease(InProject):
     note: Annotated[str, doc("Why")] = ""
 
 
-@writes(BreakLease, role="admin", command="conflicts break", positional=("paths",))
-def break_lease(call: Call, request: BreakLease) -> Released:
-    near = table.overlapping(call, _keys(call, request.paths))
-    broken = [lease for lease in near if request.holder in ("", lease.handle)]
-    if not broken:
-        raise NotFound(f"No lease covers {names(request.paths)}. `baton status` lists them.")
-    ending.end(call, broken, "broken", note=request.note)
-    return Released([lease.path for lease in broken])
+@runs(BreakLease, role="admin", command="conflicts break", positional=("paths",))
+async def break_lease(visit: Visit, request: BreakLease) -> Released:
+    broken: list[str] = []
+
+    def break_some(call: Call) -> Released | list[str]:
+        """So many that other projects hardly wait. Only the last round makes the result."""
+        near = table.overlapping(call, _keys(call, request.paths))
+        chosen = (lease for lease in near if request.holder in ("", lease.handle))
+        leases = list(islice(chosen, MAX_ITEMS))
+        if not leases and not broken:
+            raise NotFound(f"No lease covers {names(request.paths)}. `baton status` lists them.")
+        ending.end(call, leases, "broken", note=request.note)
+        paths = [lease.path for lease in leases]
+        return paths if len(paths) == MAX_ITEMS else Released(broken + paths)
+
+    while isinstance(outcome := await visit.write(break_some), list):
+        broken += outcome
+    return outcome

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from hub.errors import Invalid
 from hub.leases.patterns import ANY_DEPTH, expand_braces
@@ -60,6 +61,7 @@ def as_file(name: str) -> str:
     return re.sub(special, "?", name)
 
 
+@lru_cache(maxsize=4096)  # A large claim asks for each of its paths several times.
 def index_key(relative: str) -> str:
     """A normalised path as it is compared."""
     return fold(relative + ANY_DEPTH if relative.endswith("/") else relative)

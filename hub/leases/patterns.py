@@ -63,7 +63,8 @@ def globs(key: str) -> tuple[Glob, ...]:
 def _segments(spelling: str) -> Glob:
     segments: list[str] = []
     for segment in (spelling + ANY_DEPTH if spelling.endswith("/") else spelling).split("/"):
-        if segment not in ("", ".") and [segment, *segments[-1:]] != [ANY_DEPTH, ANY_DEPTH]:
+        is_repeat = segment == ANY_DEPTH and segments[-1:] == [ANY_DEPTH]
+        if segment not in ("", ".") and not is_repeat:
             segments.append(segment)
     return tuple(segments) or (ANY_DEPTH,)
 
@@ -79,28 +80,20 @@ def is_plain(key: str) -> bool:
     return len(spellings := globs(key)) == 1 and is_literal(spellings[0])
 
 
-def overlap(one: str, other: str) -> bool:
-    """Whether some path matches both, or one is a bare name that the other lies under."""
-    return one == other or any(_globs_overlap(a, b) for a in globs(one) for b in globs(other))
-
-
-def covers(wide: str, narrow: str) -> bool:
-    """Whether `narrow` plainly lies within `wide`: the same, under its folder, or a match."""
-    return all(any(_glob_covers(a, b) for a in globs(wide)) for b in globs(narrow))
-
-
 def _lies_under(folder: Glob, glob: Glob) -> bool:
     return glob[: len(folder)] == folder
 
 
-def _globs_overlap(a: Glob, b: Glob) -> bool:
+def globs_overlap(a: Glob, b: Glob) -> bool:
+    """Whether some path matches both, or one is a bare name that the other lies under."""
     a_is_literal, b_is_literal = is_literal(a), is_literal(b)
     if (a_is_literal and _lies_under(a, b)) or (b_is_literal and _lies_under(b, a)):
         return True
     return not (a_is_literal and b_is_literal) and _paths_meet(a, b)
 
 
-def _glob_covers(wide: Glob, narrow: Glob) -> bool:
+def glob_covers(wide: Glob, narrow: Glob) -> bool:
+    """Whether `narrow` plainly lies within `wide`: the same, under its folder, or a match."""
     if wide[-1] == ANY_DEPTH and _lies_under(wide[:-1], narrow):
         return True
     if is_literal(wide):

@@ -45,6 +45,23 @@ WHERE l.log = :log AND p.log = :log AND p.handle = l.handle AND s.log = :log
 -- of_session: A session's leases and reservations.
 {columns} FROM leases AS l {holder} AND l.handle = :handle ORDER BY l.key;
 
+-- held_by: The leases of some sessions, without their reservations.
+{columns} FROM EACH(:handles) CROSS JOIN leases AS l {holder}
+  AND l.handle = value AND l.reserved_for = '';
+
+-- reserved_for: What is reserved for a session, under either of its names.
+{columns} FROM EACH(:recipients) CROSS JOIN leases AS l {holder}
+  AND l.reserved_for = value AND l.reserved_for <> '';
+
+-- paths_of: The paths of a session's leases and reservations.
+SELECT key, path FROM leases WHERE log = :log AND handle = :handle;
+
+-- state: What a waiter watches of a lease.
+SELECT token, reserved_for FROM leases WHERE log = :log AND handle = :handle AND key = :key;
+
+-- every_key: The holder and key of every lease.
+SELECT handle, key FROM leases WHERE log = :log;
+
 -- by_keys: Some leases of one session.
 {columns} FROM EACH(:keys) CROSS JOIN leases AS l {holder} AND l.handle = :handle AND l.key = value;
 

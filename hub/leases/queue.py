@@ -1,109 +1,114 @@
 """The sessions that wait for paths on this replica, in the order in which they came."""
 
 from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from heapq import merge
+from itertools import count
+from operator import attrgetter
 
 from msgspec import Struct
 
 from hub.core.call import View
-from hub.leases import table
-from hub.leases.patterns import overlap
+from hub.leases import comparing
+from hub.leases.limits import Holdings
+from hub.leases.matching import HeadIndex
+from hub.leases.spans import common_head
+from hub.leases.table import Lease
 from hub.sessions.session import Session
+
+_FEW_KEYS = 16
 
 
 class Waiter(Struct, eq=False):
     """One claim that may wait. It is in line only from its first refusal on."""
 
-    until: int = 0
     session: Session | None = None
     paths: dict[str, str] = {}
     """Each wanted path, by its key."""
     reason: str = ""
+    will_wait: bool = False
+    """Whether a refusal of the present attempt is not yet the answer."""
+    obstacle: "Waiter | Lease | None" = None
+    """One thing that must go before the next attempt can succeed."""
+    until: int = 0
+    place: int | None = None
     gone: bool = False
-    hung_up: bool = False
+    """Whether it has had its answer, or has hung up."""
 
     @property
     def handle(self) -> str:
         return self.session.handle if self.session else ""
 
+    @property
+    def topic(self) -> str:
+        """What is signalled when it leaves the line."""
+        return f"!left {id(self)}"
 
-class Queue:
-    """Read inside a project's transaction, which may run in a thread; changed a step at a time."""
+
+class Line:
+    """One project's waiters. Only that project's transactions, which take turns, change it."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, list[Waiter]] = {}
+        self._waiters: dict[Waiter, Collection[str]] = {}
+        self._by_key: dict[str, dict[Waiter, None]] = {}
+        self._keys = HeadIndex[str]()
+        self._places = count()
+        self._departed: deque[Waiter] = deque()
 
-    def join(self, log: str, waiter: Waiter) -> None:
-        line = self._lines.setdefault(log, [])
-        if waiter not in line:
-            line.append(waiter)
+    def waiters(self) -> list[Waiter]:
+        return [waiter for waiter in list(self._waiters) if not waiter.gone]
 
-    def leave(self, log: str, waiter: Waiter) -> bool:
-        """Says whether others may now be first."""
-        waiter.hung_up = True
-        line = self._lines.get(log, [])
-        was_in_line = waiter in line
-        # A cancelled claim's last attempt can join after it left, so others are swept up too.
-        for departed in [other for other in line if other.hung_up]:
-            line.remove(departed)
-        return was_in_line and bool(line)
+    def join(self, waiter: Waiter) -> None:
+        """A waiter stays filed under the paths with which it joined."""
+        if waiter.place is not None:
+            return
+        waiter.place, self._waiters[waiter] = next(self._places), list(waiter.paths)
+        for key in waiter.paths:
+            if key not in self._by_key:
+                self._by_key[key] = {}
+                self._keys.add(common_head(key), key)
+            self._by_key[key][waiter] = None
+        if waiter.gone:  # A cancelled claim's last attempt can end after the claim did.
+            self.leave(waiter)
 
-    def line(self, log: str) -> list[Waiter]:
-        return [w for w in list(self._lines.get(log, ())) if not (w.gone or w.hung_up)]
+    def leave(self, waiter: Waiter) -> None:
+        """Safe while a transaction reads the line in a thread: the next one takes it out."""
+        waiter.gone, waiter.obstacle = True, None
+        self._departed.append(waiter)
+
+    def wanting(
+        self, view: View, keys: Collection[str], *, latest_first: bool = False
+    ) -> Iterator[Waiter]:
+        """The waiters for anything that overlaps `keys`, in order. One may come several times."""
+        self._sweep()
+        near: Iterable[str] = self._by_key
+        if len(keys) <= _FEW_KEYS < len(self._by_key):
+            near = {other for key in keys for other in self._keys.near(common_head(key))}
+        order = reversed if latest_first else iter
+        lines = [order(self._by_key[key]) for key in comparing.overlapping(view, near, keys)]
+        merged = merge(*lines, key=attrgetter("place"), reverse=latest_first)
+        return (waiter for waiter in merged if not waiter.gone)
+
+    def is_empty(self) -> bool:
+        self._sweep()
+        return not self._waiters
+
+    def _sweep(self) -> None:
+        while self._departed:
+            waiter = self._departed.popleft()
+            for key in self._waiters.pop(waiter, ()):
+                del self._by_key[key][waiter]
+                if not self._by_key[key]:
+                    del self._by_key[key]
+                    self._keys.remove(common_head(key), key)
 
 
-class Waits:
-    """Who waits for whom, worked out from the tables as they are now, so that no edge is stale."""
+class Queue:
+    """What the hub keeps in memory about claims."""
 
-    def __init__(self, view: View, line: list[Waiter]) -> None:
-        self._view = view
-        self._line = line
-        self._holders: dict[int, set[str]] = {}
+    def __init__(self) -> None:
+        self._lines: dict[str, Line] = {}
+        self.holdings = Holdings()
 
-    def ahead_of(self, me: Waiter) -> list[Waiter]:
-        """The earlier waiters whose turn comes first.
-
-        One that waits for `me` anyway is passed: to queue behind it would be a deadlock.
-        """
-        return [w for w in self._rivals(me) if not self.chain(w.handle, me.handle, queued=True)]
-
-    def chain(self, start: str, goal: str, *, queued: bool = False) -> list[str]:
-        """The shortest chain of sessions, each waiting for the next, from `start` to `goal`."""
-        chains = deque([[start]])
-        seen = {start}
-        while chains:
-            chain = chains.popleft()
-            for awaited in sorted(self._awaited_by(chain[-1], queued) - seen):
-                if awaited == goal:
-                    return [*chain, goal]
-                seen.add(awaited)
-                chains.append([*chain, awaited])
-        return []
-
-    def _awaited_by(self, handle: str, queued: bool) -> set[str]:
-        awaited: set[str] = set()
-        for waiter in self._line:
-            if waiter.handle == handle:
-                awaited |= self._holders_for(waiter)
-                awaited |= {rival.handle for rival in self._rivals(waiter)} if queued else set()
-        return awaited
-
-    def _holders_for(self, waiter: Waiter) -> set[str]:
-        if id(waiter) not in self._holders:
-            me, near = self._view.me, table.overlapping(self._view, waiter.paths)
-            self._holders[id(waiter)] = {
-                # A reservation is as good as its recipient's, and its giver has no say in it.
-                me.handle if lease.reserved_for else lease.handle
-                for lease in near
-                if lease.excludes(waiter.session)
-                and (not lease.reserved_for or me.answers_to(lease.reserved_for))
-            }
-        return self._holders[id(waiter)]
-
-    def _rivals(self, me: Waiter) -> list[Waiter]:
-        earlier = self._line[: self._line.index(me)] if me in self._line else self._line
-        return [
-            waiter
-            for waiter in earlier
-            if waiter.handle != me.handle
-            and any(overlap(theirs, mine) for theirs in waiter.paths for mine in me.paths)
-        ]
+    def line(self, log: str) -> Line:
+        return self._lines.get(log) or self._lines.setdefault(log, Line())

@@ -31,12 +31,12 @@ class Span(NamedTuple):
     literal: bool
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def spans(key: str) -> Sequence[Span]:
     """One span for each distinct head of `key`; alternatives that share one share what agrees."""
     by_head: dict[str, Span] = {}
     for glob in globs(key):
-        span = _span(glob)
+        span = span_of(glob)
         if twin := by_head.get(span.head):
             needle = span.needle if span.needle == twin.needle else ""
             span = Span(span.head, span.tail if span.tail == twin.tail else "", needle, False)
@@ -50,7 +50,12 @@ def searches(key: str) -> Sequence[Span]:
     """What to look for. Each alternative's own tail rules out more than one that they share."""
     alternatives = globs(key)
     is_few = 1 < len(alternatives) <= _MOST_SPANS
-    return [_span(glob) for glob in alternatives] if is_few else spans(key)
+    return [span_of(glob) for glob in alternatives] if is_few else spans(key)
+
+
+def common_head(key: str) -> str:
+    """The fixed text with which all of its alternatives start."""
+    return commonprefix([span.head for span in spans(key)])  # noqa: RUF071 - by character
 
 
 def _vague(head: str) -> Span:
@@ -58,7 +63,7 @@ def _vague(head: str) -> Span:
     return Span(head[: max(_ANY_CUT, head.rfind("/"))], "", "", False)
 
 
-def _span(glob: Glob) -> Span:
+def span_of(glob: Glob) -> Span:
     text = "/".join(glob)
     if is_literal(glob):
         return Span(text, text[::-1][:_LONGEST_TAIL], "", True)

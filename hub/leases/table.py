@@ -1,21 +1,26 @@
 """Reads the leases of a project."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from zlib import crc32
 
 from msgspec import Struct
 
 from hub.core.call import View
+from hub.leases import comparing
 from hub.leases.paths import same_folder
-from hub.leases.patterns import overlap
-from hub.leases.spans import search_terms, searches
+from hub.leases.spans import Span, search_terms, searches
 from hub.sessions.names import fold
 from hub.sessions.session import SILENCE, Session
-from hub.storage.sql import Queries
+from hub.storage.sql import Queries, Sql
 from hub.text.times import SECOND
 
 SQL = Queries(__file__)
 
 DEFAULT_TTL = 900
+
+# Up to so many look-ups are quicker than reading every key. A pattern's may scan the whole index.
+_MOST_LOOK_UPS = 32
+_LOOK_UPS_FOR_A_PATTERN = 8
 
 
 def expiry(ttl: int, reserved_until: int, grace_until: int, seen_at: int) -> int:
@@ -45,6 +50,15 @@ class Lease(Struct):
     def expires_at(self) -> int:
         return expiry(self.ttl, self.reserved_until, self.grace_until, self.seen_at)
 
+    @property
+    def reach(self) -> tuple[object, ...]:
+        """Leases of one session that agree in this keep the same sessions off."""
+        return self.reserved_for, self.automatic, self.machine, self.checkout
+
+    def topic(self, log: str) -> str:
+        """What is signalled when it ends or is reserved. A clash only wakes a waiter early."""
+        return f"!lease {log} {self.handle} {crc32(self.key.encode())}"
+
     def is_held_by(self, session: Session) -> bool:
         return self.handle == session.handle and not self.reserved_for
 
@@ -69,6 +83,26 @@ def of_session(view: View, handle: str) -> list[Lease]:
     return view.db.all(Lease, SQL.of_session, handle=handle)
 
 
+def held_by(view: View, handles: Sequence[str]) -> list[Lease]:
+    """These sessions' leases, without what they have reserved for others."""
+    return view.db.all(Lease, SQL.held_by, handles=list(handles)) if handles else []
+
+
+def reserved_for(view: View, session: Session) -> list[Lease]:
+    return view.db.all(Lease, SQL.reserved_for, recipients=[session.handle, session.slug])
+
+
+def paths_of(view: View, handle: str) -> dict[str, str]:
+    """The paths of a session's leases and reservations, by key."""
+    return dict(view.db.rows(SQL.paths_of, handle=handle))
+
+
+def has_changed(lease: Lease, db: Sql) -> bool:
+    """Whether the lease has ended or been reserved since it was read."""
+    now = db.rows(SQL.state, handle=lease.handle, key=lease.key)
+    return list(now) != [(lease.token, lease.reserved_for)]
+
+
 def listing(view: View, limit: int) -> list[Lease]:
     return view.db.all(Lease, SQL.listing, limit=limit)
 
@@ -77,17 +111,33 @@ def count(view: View, limit: int) -> int:
     return int(view.db.value(SQL.count, limit=limit))
 
 
-def overlapping(view: View, keys: Iterable[str]) -> list[Lease]:
-    """Every lease, of any session, that overlaps one of `keys`."""
-    found: dict[str, set[str]] = {}
+def overlapping(view: View, keys: Iterable[str]) -> Iterator[Lease]:
+    """Every lease that overlaps one of `keys`: the caller's first, and then holder by holder.
+
+    Each holder's are read only when they are reached, so stopping early saves the rest.
+    """
+    keys = list(keys)
+    candidates = _candidates(view, keys)
+    found = comparing.overlapping(view, (key for _, key in candidates), keys)
+    by_holder: dict[str, list[str]] = {}
+    for handle, key in candidates:
+        if key in found:
+            by_holder.setdefault(handle, []).append(key)
+    for handle in sorted(by_holder, key=lambda handle: (handle != view.handle, handle)):
+        yield from by_keys(view, handle, by_holder[handle])
+
+
+def _candidates(view: View, keys: Sequence[str]) -> Collection[tuple[str, ...]]:
+    """The holder and key of every lease that overlaps one of `keys`, and of some others."""
+    wanted: list[Span] = []
+    look_ups = 0
     for key in keys:
-        near = {
-            row for span in searches(key) for row in view.db.rows(SQL.near, **search_terms(span))
-        }
-        for handle, other in near:
-            if other not in found.get(handle, ()) and overlap(key, other):
-                found.setdefault(handle, set()).add(other)
-    return [lease for handle in sorted(found) for lease in by_keys(view, handle, found[handle])]
+        for span in searches(key):
+            wanted.append(span)
+            look_ups += 1 if span.literal else _LOOK_UPS_FOR_A_PATTERN
+        if look_ups > _MOST_LOOK_UPS:
+            return view.db.rows(SQL.every_key)
+    return {row for span in wanted for row in view.db.rows(SQL.near, **search_terms(span))}
 
 
 def by_keys(view: View, handle: str, keys: Iterable[str]) -> list[Lease]:

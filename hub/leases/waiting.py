@@ -1,4 +1,8 @@
-"""Repeats a claim each time that something is freed, until it is granted or its time is up."""
+"""Repeats a claim when what stood in its way has gone, until it is granted or its time is up.
+
+A waiter watches one obstacle: the waiter just ahead of it or, if it is first, one lease. So a
+release wakes one waiter and not all of them.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -7,11 +11,10 @@ from functools import partial
 from hub.access.callers import Access
 from hub.core.call import Call, Visit
 from hub.errors import Refused
-from hub.leases.ending import freed
+from hub.leases import ending, table
 from hub.leases.queue import Queue, Waiter
 from hub.leases.results import Claimed
-from hub.storage.signals import wait
-from hub.text.times import SECOND, parse_instant
+from hub.text.times import SECOND
 
 # Signals from other replicas can be lost, so a waiter never trusts them for longer than this.
 _LONGEST_SLEEP = 3.0
@@ -21,47 +24,66 @@ async def wait_for(
     visit: Visit, seconds: float, attempt: Callable[[Call, Waiter], Claimed]
 ) -> Claimed:
     hub, loop = visit.hub, asyncio.get_running_loop()
-    queue, topic, waiter = hub.service(Queue), freed(visit.log), Waiter()
+    line, waiter = hub.service(Queue).line(visit.log), Waiter()
     deadline = loop.time() + seconds
 
     def try_once(last: bool, call: Call) -> Claimed | float:
         """The answer, or how long to sleep unless woken."""
-        if waiter.hung_up:
+        if waiter.gone:
             # An error and not a result, so that a retry with the same key is a fresh attempt.
             raise Refused("The caller hung up while it waited.", "disconnected")
         if waiter.until and not call.me.was_working:
             raise Refused("The session handed off or ended while it waited.", "left")
-        waiter.gone = False  # An attempt that was rolled back may have set it.
+        waiter.will_wait = not last
         outcome = attempt(call, waiter)
-        if outcome.granted or outcome.cycle or last:
-            waiter.gone = True
+        if not waiter.will_wait:
             return outcome
         waiter.until = waiter.until or call.now + int(seconds * SECOND)
-        queue.join(call.log, waiter)
-        # Wake when an obstacle expires, and in time to renew the caller's own leases.
-        leases = [obstacle for obstacle in outcome.conflicts if obstacle.token is not None]
-        sleeps = [parse_instant(lease.expires_at) - call.now for lease in leases]
-        sleeps.append(max(SECOND // 10, ((call.me.due_at or 0) - call.now) // 2))
-        return min(sleeps) / SECOND
+        line.join(waiter)
+        # Wake in time to renew the caller's own leases, and when the obstacle expires.
+        sleep = max(SECOND // 10, ((call.me.due_at or 0) - call.now) // 2)
+        if isinstance(obstacle := waiter.obstacle, table.Lease):
+            sleep = min(sleep, obstacle.expires_at - call.now)
+        return sleep / SECOND
 
-    def hang_up(_: object) -> None:
-        waiter.hung_up = True
-        hub.signals.fire([topic])
+    def leave(_: object = None) -> None:
+        line.leave(waiter)
+        hub.signals.fire([waiter.topic])
 
-    woken = hub.signals.watch(topic)
-    watcher = asyncio.ensure_future(visit.disconnected())
-    watcher.add_done_callback(hang_up)
+    hang_up = asyncio.ensure_future(visit.disconnected())
+    hang_up.add_done_callback(leave)
     try:
         while True:
             last = hub.stopping or loop.time() >= deadline
             outcome = await visit.write(partial(try_once, last))
             if isinstance(outcome, Claimed):
                 return outcome
-            await wait(woken, min(outcome, _LONGEST_SLEEP, deadline - loop.time()))
-            woken = hub.signals.watch(topic)
+            await _sleep(visit, waiter, min(outcome, _LONGEST_SLEEP, deadline - loop.time()))
             await hub.service(Access).by_id(visit.principal.token_id)  # It may have been revoked.
     finally:
-        watcher.remove_done_callback(hang_up)
-        watcher.cancel()
-        if queue.leave(visit.log, waiter):
-            hub.signals.fire([topic])
+        hang_up.remove_done_callback(leave)
+        hang_up.cancel()
+        leave()
+
+
+async def _sleep(visit: Visit, waiter: Waiter, seconds: float) -> None:
+    """Until the obstacle goes, something is reserved for the waiter, or the waiter hangs up."""
+    hub, log, obstacle, me = visit.hub, visit.log, waiter.obstacle, waiter.session
+    if obstacle is None or me is None:  # It has hung up.
+        return
+    topics = [waiter.topic, *(ending.reservation_topic(log, to) for to in (me.handle, me.slug))]
+    topics.append(obstacle.topic if isinstance(obstacle, Waiter) else obstacle.topic(log))
+    events = [hub.signals.watch(topic) for topic in topics]
+    # The obstacle may have gone between the attempt and the start of the watch.
+    if isinstance(obstacle, Waiter):
+        is_gone = obstacle.gone
+    else:
+        is_gone = await hub.read(log, partial(table.has_changed, obstacle), quick=True)
+    if is_gone or waiter.gone or hub.stopping:
+        return
+    waits = [asyncio.create_task(event.wait()) for event in events]
+    try:
+        await asyncio.wait(waits, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for wait in waits:
+            wait.cancel()

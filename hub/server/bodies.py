@@ -1,12 +1,17 @@
 """Request and response bodies in plain ASGI, for the paths on which Starlette's cost would show."""
 
+import asyncio
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict, astuple
 from starlette.types import Message, Receive, Send
 
 from hub.core.request import MAX_REQUEST_BYTES
+from hub.core.result import Result
 from hub.errors import Invalid, TooLarge
+
+_FEW_ITEMS = 32
 
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 _encode = msgspec.json.Encoder().encode
@@ -47,7 +52,36 @@ def parse_body(body: bytes) -> dict[str, Any]:
 
 
 async def send_json(send: Send, content: object) -> None:
-    body = _encode(content)
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await _send_parts(send, [_encode(content)])
+
+
+async def send_result(send: Send, result: Result) -> None:
+    """A long list may run to many megabytes, and one call to encode it would stop the hub."""
+    if any(type(value) is list and len(value) > _FEW_ITEMS for value in astuple(result)):
+        await _send_parts(send, await asyncio.to_thread(_encode_in_parts, result))
+    else:
+        await send_json(send, result)
+
+
+def _encode_in_parts(result: Result) -> list[bytes]:
+    parts = []
+    for place, (name, value) in enumerate(asdict(result).items()):
+        parts.append(b"%s%s:" % (b"," if place else b"{", _encode(name)))
+        if type(value) is list and value:
+            for start in range(0, len(value), _FEW_ITEMS):
+                items = _encode(value[start : start + _FEW_ITEMS])[1:-1]
+                parts.append((b"," if start else b"[") + items)
+            parts.append(b"]")
+        else:
+            parts.append(_encode(value))
+    return [*parts, b"}"]
+
+
+async def _send_parts(send: Send, parts: list[bytes]) -> None:
+    length = b"%d" % sum(map(len, parts))
+    headers = [(b"content-type", b"application/json"), (b"content-length", length)]
     await send({"type": "http.response.start", "status": 200, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    for part in parts[:-1]:
+        await send({"type": "http.response.body", "body": part, "more_body": True})
+        await asyncio.sleep(0)
+    await send({"type": "http.response.body", "body": parts[-1]})

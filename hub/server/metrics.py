@@ -14,6 +14,8 @@ from hub.core.result import Result
 from hub.errors import Invalid
 from hub.server.responses import as_baton_error, logger
 
+_SMALL = 8 * 1024
+
 
 class Metrics:
     def __init__(self) -> None:
@@ -44,7 +46,9 @@ async def run_measured(
 ) -> Result:
     """Run an operation for an HTTP request whose body has been read. Raises only `BatonError`."""
     principal: Principal = scope["principal"]
-    key = dict(scope["headers"]).get(b"idempotency-key", b"").decode("latin-1")
+    headers = dict(scope["headers"])
+    is_large = b"transfer-encoding" in headers or int(headers.get(b"content-length", 0)) > _SMALL
+    key = headers.get(b"idempotency-key", b"").decode("latin-1")
     if len(key) > 200:
         raise Invalid("The Idempotency-Key header may have at most 200 characters.")
 
@@ -55,7 +59,7 @@ async def run_measured(
     started, outcome = time.perf_counter(), "cancelled"
     try:
         result: Result = await hub.run(
-            operation, arguments, principal, key=key, disconnected=disconnected
+            operation, arguments, principal, key=key, is_large=is_large, disconnected=disconnected
         )
         outcome = "refused" if result.refused() else "ok"
         return result

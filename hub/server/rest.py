@@ -5,7 +5,7 @@ from starlette.types import Receive, Scope, Send
 from hub.core.engine import Hub
 from hub.core.operation import operations
 from hub.errors import BatonError, NotFound
-from hub.server.bodies import parse_body, read_body, send_json
+from hub.server.bodies import parse_body, read_body, send_result
 from hub.server.metrics import run_measured
 from hub.server.responses import error_response
 
@@ -28,4 +28,4 @@ class Rest:
             result = await run_measured(self._hub, operation, arguments, scope, receive)
         except BatonError as error:
             return await error_response(error)(scope, receive, send)
-        return await send_json(send, result)
+        return await send_result(send, result)

@@ -1,4 +1,4 @@
-"""Downtime shorter than a lease's ttl does not cost its holder the lease."""
+"""Downtime costs a holder neither its time to answer nor, if shorter than the ttl, its lease."""
 
 import asyncio
 import logging
@@ -53,9 +53,11 @@ def forgive(tx: Tx, shared: bool) -> None:
     for log, handle, key, *timing in db.rows(SQL.outlasting, downtime=gap):
         if (expires_at := expiry(*timing)) > alive_at:
             extended.append({"log": log, "handle": handle, "key": key, "until": expires_at + gap})
-    for log in sorted({lease["log"] for lease in extended}):
+    disputed = db.column(SQL.logs_with_conflicts)
+    for log in sorted({*disputed, *(lease["log"] for lease in extended)}):
         tx.lock(log)
     db.run_each(SQL.extend, extended)
+    db.run_each(SQL.pause_conflicts, ({"log": log} for log in disputed), downtime=gap)
     beat(tx)
     if extended:
         logger.info("Extended %d leases by %s of downtime", len(extended), span(gap))

@@ -38,6 +38,9 @@ WHERE s.log = p.log AND s.handle = p.handle;
 -- due: The sessions of which something may have expired. `|| ''` keeps the search on due_at.
 {session} AND p.due_at <= :now AND p.log || '' = :log ORDER BY p.due_at, p.handle;
 
+-- make_due: Something of this session is left for expiry to finish.
+UPDATE presence SET due_at = :now WHERE log = :log AND handle = :handle;
+
 -- any_due: Whether there are any.
 SELECT 1 FROM presence WHERE due_at <= :now AND log || '' = :log LIMIT 1;
 
@@ -91,3 +94,9 @@ WHERE p.log = l.log AND p.handle = l.handle AND l.ttl * 1000 > :downtime;
 
 -- extend: Give a lease back the time that it could not use.
 UPDATE leases SET grace_until = :until WHERE log = :log AND handle = :handle AND key = :key;
+
+-- logs_with_conflicts: The projects that have a live conflict.
+SELECT DISTINCT log FROM contested;
+
+-- pause_conflicts: Nobody could answer while the hub was down.
+UPDATE conflicts SET paused = paused + :downtime WHERE log = :log AND live = 1;

@@ -8,11 +8,11 @@ from benchmarks.ledger_data import FILES, fill
 from hub.audit import by_path
 from hub.errors import Forbidden, Invalid
 from hub.leases.paths import index_key
-from hub.leases.patterns import overlap
 from hub.ledger.change import KINDS
 from tests.audit.story import entries, play
 from tests.support.feed import open_feed
 from tests.support.hubs import BATON, ThreadHub
+from tests.support.paths import overlap
 
 PATHS = ["src", "src/", "src/a.py", "SRC/A.py", "src/b/c.py", "src/b", "src2/a.py", "src/*.py"]
 PATHS += ["**/c.py", "**", "{src,lib}/a.py", "s?c/**", "lib/[id].py", "@port/80", "src.py", "é/x"]

@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hub.brain import anchors
-from hub.leases.patterns import overlap
 from hub.search import ranking
 from hub.search.arrays import largest
 from hub.search.index import Index
@@ -23,6 +22,7 @@ from hub.search.vectors import Vectors, quantise
 from tests.brain.samples import UNRELATED, texts
 from tests.brain.services import embeddings, service
 from tests.support.hubs import ThreadHub, until
+from tests.support.paths import overlap
 
 
 def index_bytes(hub):

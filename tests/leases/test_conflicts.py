@@ -172,3 +172,20 @@ def test_the_requester_hears_plainly_that_the_lease_has_ended(clash):
     assert [notice.about for notice in kai.message().notices] == [
         f"owner/rose-1's lease on a.py, b.py, which was in your way, has ended ({conflict_id})"
     ]
+
+
+def test_downtime_is_not_part_of_the_holders_five_minutes(hub):
+    rose, kai = hub.boot("rose"), hub.boot("kai")
+    rose.claim(paths=["a.py"])
+    hub.clock.advance(1)
+    conflict = kai.claim(paths=["a.py"]).conflicts[0].id
+    hub.stop()
+    hub.clock.advance(600)
+    hub.start()
+
+    hub.clock.advance(299)
+    with pytest.raises(Refused, match="five minutes to answer"):
+        kai.resolve(conflict=conflict, action="take_over")
+    hub.clock.advance(1)
+    assert kai.resolve(conflict=conflict, action="take_over").claim.granted
+    assert hub.api.verify(project="shop").ok

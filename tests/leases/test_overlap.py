@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hub.errors import Invalid
+from hub.leases.matching import Matcher
 from hub.leases.paths import as_file, index_key, normalise
-from hub.leases.patterns import covers, expand_braces, overlap
+from hub.leases.patterns import expand_braces, glob_covers, globs_overlap
+from tests.support.paths import overlap
 
 names = st.text("ab*?", min_size=1, max_size=4).filter(lambda name: "**" not in name)
 segments = st.one_of(names, st.sampled_from(["a", "b", "ab", "**"]))
@@ -60,7 +62,22 @@ def oracle(one, other):
 def test_overlap_is_exact(one, other):
     expected = oracle(one, other)
     assert overlap(key(one), key(other)) == overlap(key(other), key(one)) == expected
-    assert expected or not covers(key(one), key(other))
+    assert expected or not matched([one], [other], glob_covers, wholly=True)
+
+
+def matched(own, others, relation, wholly):
+    matcher = Matcher([*map(key, own)], relation, wholly=wholly)
+    list(matcher.compare([*map(key, others)]))
+    return {other for other in others if matcher.partners[key(other)]}
+
+
+@settings(max_examples=400)
+@given(st.lists(patterns, max_size=6), st.lists(patterns, max_size=6),
+       st.sampled_from(["", "", "a" * 124 + "/", "a" * 200 + "/"]))  # fmt: skip
+def test_matching_many_at_once_finds_what_trying_each_pair_does(own, others, folder):
+    own, others = [folder + path for path in own], others + [folder + path for path in others]
+    expected = {other for other in others if any(overlap(key(one), key(other)) for one in own)}
+    assert matched(own, others, globs_overlap, wholly=False) == expected
 
 
 def test_the_index_finds_exactly_what_overlaps(hub):

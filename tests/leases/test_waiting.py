@@ -10,7 +10,7 @@ from tests.support.hubs import until
 
 
 def in_line(hub):
-    return [waiter.handle for waiter in hub.engine.service(Queue).line("shop")]
+    return [waiter.handle for waiter in hub.engine.service(Queue).line("shop").waiters()]
 
 
 @pytest.fixture

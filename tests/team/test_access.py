@@ -145,7 +145,7 @@ def test_revoking_ends_calls_feeds_and_waits(hub):
     rose.claim(paths=["a.py"])
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(ana.boot("claude").claim, paths=["a.py"], wait=50)
-        until(lambda: hub.engine.service(Queue).line("shop"))
+        until(lambda: hub.engine.service(Queue).line("shop").waiters())
         with open_feed(hub, ana.token) as entries:
             hub.cli("token", "revoke", ana.token_id)
             rose.handoff(summary="after the revocation")

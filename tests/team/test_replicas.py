@@ -53,7 +53,7 @@ def test_a_release_on_one_wakes_a_waiter_on_the_other(replicas, monkeypatch):
     rose.claim(paths=["a.py"])
     with ThreadPoolExecutor() as pool:
         claim = pool.submit(other.boot("kai").claim, paths=["a.py"], wait=50)
-        until(lambda: other.engine.service(Queue).line("shop"))
+        until(lambda: other.engine.service(Queue).line("shop").waiters())
         rose.release(paths=["a.py"])
         assert claim.result(timeout=30).granted
 

@@ -10,7 +10,7 @@ from hub.chats.chat import ChatEvent, Files, Heard, bulleted, in_chat, news, par
 from hub.core.call import Call, Visit
 from hub.core.operation import runs
 from hub.core.request import doc
-from hub.leases import table
+from hub.leases import comparing, table
 from hub.leases.patterns import globs
 from hub.text.quoting import name, names
 from hub.text.times import ago
@@ -64,17 +64,18 @@ async def chat_shell_done(visit: Visit, request: ChatShellDone) -> Heard:
 
 
 def _disturbed(call: Call, request: ChatShellDone) -> dict[str, list[str]]:
+    files = {edits.key_of(path): path for path in request.paths}
+    held: dict[str, list[str]] = {}
+    for lease in table.overlapping(call, files):
+        if lease.excludes(call.me):
+            held.setdefault(lease.handle, []).append(lease.key)
     by_holder: dict[str, list[str]] = {}
-    for path in request.paths:
-        key = edits.key_of(path)
-        holders = {
-            lease.handle for lease in table.overlapping(call, [key]) if lease.excludes(call.me)
-        }
-        for holder in sorted(holders):
+    for holder, keys in held.items():
+        for key in comparing.overlapping(call, files, keys):
             if not call.db.value(
                 edits.SQL.touched_since, key=key, handle=holder, since=request.since
             ):
-                by_holder.setdefault(holder, []).append(path)
+                by_holder.setdefault(holder, []).append(files[key])
     return by_holder
 
 
