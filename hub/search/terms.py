@@ -10,7 +10,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-import Stemmer
+import snowballstemmer
 
 LONGEST_TERM = 120
 NEAR_DUPLICATE = 0.7
@@ -28,7 +28,9 @@ _TOKEN = re.compile(
 _JOINER = re.compile(r"[./-]|::")
 _NAME_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_STEMMER, _STEMMING = Stemmer.Stemmer("english", 0), threading.Lock()
+# This is PyStemmer where that has a wheel, and elsewhere the same algorithm in Python.
+_STEMMER, _STEMMING = snowballstemmer.stemmer("english"), threading.Lock()
+_STEMMER.maxCacheSize = 0
 
 _FILLER = """
 a about after again all also am an and any are aren't as at be because been before being both but

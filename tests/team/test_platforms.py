@@ -11,7 +11,7 @@ from tests.support.hubs import ProcessHub, run_baton, until
 def bare_hub(tmp_path):
     """A hub, with its commands and child processes, that cannot import the optional packages."""
     (site := tmp_path / "site").mkdir()
-    hidden = "import sys; sys.modules.update(pyrage=None, onnxruntime=None)"
+    hidden = "import sys; sys.modules.update(pyrage=None, onnxruntime=None, Stemmer=None)"
     (site / "sitecustomize.py").write_text(hidden)
     with ProcessHub(tmp_path / "home", PYTHONPATH=str(site), BATON_EMBEDDINGS="") as hub:
         yield hub
