@@ -75,3 +75,10 @@ def test_a_hub_removes_the_copies_that_the_first_release_left(tmp_path):
         file.write_text("secret plans")
     with ThreadHub(tmp_path):
         assert not left.parent.exists() and foreign.exists()
+
+
+def test_a_killed_export(lite_hub, tmp_path, dying_in):
+    lite_hub.boot("rose").handoff(summary="secret plans")
+    command = "export", "--output", tmp_path / "ledger.jsonl"
+    lite_hub.cli(*command, env=dying_in("os.fsync"), status=-signal.SIGKILL)
+    assert copies_in(tmp_path) == []

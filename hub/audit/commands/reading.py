@@ -19,7 +19,7 @@ from hub.cli.output import say, say_json, show, warn
 from hub.core.request import MAX_ITEMS
 from hub.errors import Invalid
 from hub.ledger.entry import Entry
-from hub.settings import replacing
+from hub.nameless import whole_file
 from hub.text.quoting import name
 
 _FORMATS = {".csv": "csv", ".md": "markdown", ".markdown": "markdown"}
@@ -158,7 +158,7 @@ def export(
 
 def _opened(path: Path) -> Any:
     """A file is replaced only by a whole export. A pipe or device cannot be replaced."""
-    return path.open("wb") if path.exists() and not path.is_file() else replacing(path.resolve())
+    return path.open("wb") if path.exists() and not path.is_file() else whole_file(path.resolve())
 
 
 COMMANDS = {"ledger": ledger, "export": export}
