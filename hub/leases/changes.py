@@ -68,8 +68,8 @@ class LeaseGranted(_OnPaths, omit_defaults=True):
         return f"{'began editing' if self.automatic else 'claimed'} {names(self.paths)}{reason}"
 
 
-class LeaseRenewed(_OnPaths):
-    """Only a renewal that changes the ttl or the reason is history."""
+class LeaseRenewed(_OnPaths, omit_defaults=True):
+    """Only a renewal that changes the ttl, the reason or the token is history."""
 
     kind = "lease.renewed"
     prose = ("reason",)
@@ -77,10 +77,15 @@ class LeaseRenewed(_OnPaths):
 
     reason: str
     ttl: int
+    token_floor: int = 0
+    """If it is set, the leases get a new fencing token, as from a grant."""
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
         handle = stamp.by.handle
         db.run_each(SQL.set_ttl, self._keys(), handle=handle, ttl=self.ttl)
+        if self.token_floor:
+            token = self.token_floor + stamp.index
+            db.run_each(SQL.set_token, self._keys(), handle=handle, token=token)
         if self.reason:
             reason = clip(self.reason, EXCERPT)
             db.run_each(SQL.set_reason, self._keys(), handle=handle, reason=reason)

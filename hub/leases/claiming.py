@@ -11,7 +11,7 @@ from hub.conflicts import opening
 from hub.core.call import Call
 from hub.leases import comparing, ending, limits, table
 from hub.leases.changes import LeaseGranted, LeaseRenewed
-from hub.leases.fencing import record_grant
+from hub.leases.fencing import record_grant, renew_restored_tokens
 from hub.leases.queue import Queue, Waiter
 from hub.leases.results import Claimed, Grant, Obstacle, holder_of
 from hub.leases.table import DEFAULT_TTL, Lease, expiry
@@ -155,6 +155,7 @@ def _grant(
         renewed = {lease.key for lease in kept}
         new = [path for key, path in wanted.items() if key not in renewed]
         _renew(call, kept, reason, ttl)
+        renew_restored_tokens(call, kept)
 
     grants = [_as_grant(call, lease.path, lease.token, lease.ttl) for lease in kept]
     if new:

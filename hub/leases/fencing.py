@@ -9,7 +9,8 @@ every later restore starts above it. Tokens stay below 2^53 until the year 2255.
 from functools import lru_cache
 
 from hub.core.call import Call
-from hub.leases.changes import LeaseGranted
+from hub.leases.changes import LeaseGranted, LeaseRenewed
+from hub.leases.table import Lease
 from hub.ledger.log import Log
 from hub.storage.sql import Queries, Sql
 
@@ -22,6 +23,19 @@ def record_grant(call: Call, granted: LeaseGranted) -> int:
     """Record the grant, and return its fencing token."""
     granted.token_floor = _floor_for(call.ledger)
     return granted.token(call.record(granted))
+
+
+def renew_restored_tokens(call: Call, claimed_again: list[Lease]) -> None:
+    """The lost hub may have ended these leases, and given others greater tokens for their paths."""
+    restored: dict[int, list[Lease]] = {}
+    for lease in claimed_again:
+        if lease.token < _floor_for(call.ledger):
+            restored.setdefault(lease.ttl, []).append(lease)
+    for ttl, leases in restored.items():
+        renewed = LeaseRenewed([lease.path for lease in leases], "", ttl, _floor_for(call.ledger))
+        token = renewed.token_floor + call.record(renewed).index
+        for lease in leases:
+            lease.token = token
 
 
 @lru_cache(maxsize=16)

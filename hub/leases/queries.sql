@@ -12,6 +12,9 @@ VALUES (:log, :head, :handle, :key, :tail, :needle, :literal, :entry);
 UPDATE leases SET ttl = :ttl, grace_until = 0, entry = :entry
 WHERE log = :log AND handle = :handle AND key = :key;
 
+-- set_token: A renewal of a lease from before a restore.
+UPDATE leases SET token = :token WHERE log = :log AND handle = :handle AND key = :key;
+
 -- set_reason: A renewal with another reason.
 UPDATE leases SET reason = :reason, reason_entry = :entry
 WHERE log = :log AND handle = :handle AND key = :key;

@@ -89,6 +89,19 @@ def test_a_restored_lease_still_excludes_but_outranks_no_later_holder(hub, resto
         assert (held,) in restored.sql("SELECT token FROM leases") and held > max(later)
 
 
+def test_claiming_a_restored_lease_again_gives_it_a_new_token_once(hub, restore, tmp_path):
+    rose = hub.boot("rose")
+    rose.claim(paths=["@db"])
+    backup = back_up(hub, tmp_path / "backup")
+    rose.release(paths=["@db"])
+    later = grants(hub, "shop")
+
+    with restore(hub, backup) as restored:
+        claims = [restored.api.claim(session=rose.session, paths=["@db"]) for _ in range(2)]
+        assert claims[0].leases[0].token == claims[1].leases[0].token > max(later)
+        assert restored.api.verify().ok
+
+
 def test_access_tokens_wait_for_the_owner(hub, restore, tmp_path):
     ana, bo, eve, gone = (hub.user(name, role="admin") for name in ("ana", "bo", "eve", "gone"))
     hub.api.revoke_token(id=gone.token_id)
