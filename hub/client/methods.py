@@ -33,6 +33,7 @@ class Methods:
     check = Method(hub.leases.operations.check)
     checkpoint = Method(hub.audit.operations.proving.checkpoint)
     claim = Method(hub.leases.operations.claim)
+    confirm_tokens = Method(hub.access.operations.confirm_tokens)
     conflicts = Method(hub.conflicts.operations.conflicts)
     create_token = Method(hub.access.operations.create_token)
     decide = Method(hub.conflicts.operations.decide)
