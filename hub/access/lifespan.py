@@ -18,6 +18,7 @@ async def serve(hub: Hub) -> AsyncIterator[None]:
 
 async def _starters_token(hub: Hub) -> str:
     """The `BATON_TOKEN` of the command that started this hub, unless that is a user's token."""
-    token = hub.settings.get("STARTERS_TOKEN")
+    if not (token := hub.settings.get("STARTERS_TOKEN")):
+        return ""
     issued = await hub.read("", lambda db: db.rows(SQL.by_hash, hash=hash_of(token)), quick=True)
     return "" if issued else token
