@@ -55,7 +55,10 @@ class Upkeep:
         """It goes on if its caller gives up. Callers share one that has not yet begun."""
         if self._scrub is None or self._scrub.running() or self._scrub.done():
             self._scrub = self._thread.submit(self._scrub_files)
-        await asyncio.shield(asyncio.wrap_future(self._scrub))
+        # Gathering takes the error off asyncio's hands, which would log it if the caller has gone.
+        waiting = asyncio.gather(asyncio.wrap_future(self._scrub), return_exceptions=True)
+        if error := (await asyncio.shield(waiting))[0]:
+            raise error
 
     async def stop(self) -> None:
         self._stopping.set()

@@ -1,6 +1,7 @@
 """Erased text leaves SQLite's files while writes go on, and whatever cuts that short."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import random
@@ -232,3 +233,17 @@ async def test_the_wal_starts_over_while_writes_go_on(tmp_path):
             if wal.stat().st_size <= upkeep.WAL_BYTES:
                 break
         assert wal.stat().st_size <= upkeep.WAL_BYTES
+
+
+async def test_closing_in_the_middle_of_a_scrub_logs_nothing(tmp_path, caplog):
+    texts = await planted(tmp_path, 1)
+    with closing(connect(tmp_path / "baton.db")) as reader:
+        reader.executescript("BEGIN; SELECT count(*) FROM by_key")
+        async with (database := Sqlite(tmp_path / "baton.db", lambda: 0)).opened(migrate=True):
+            await database.write(texts.churn)
+            await asyncio.to_thread(until, lambda: database._upkeep.is_scrubbing)
+    database = None
+    await asyncio.sleep(0)
+    gc.collect()
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+    assert texts.are_whole_in(tmp_path / "baton.db")
