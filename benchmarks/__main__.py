@@ -22,6 +22,7 @@ for name, *arguments in (
     ("recall_quality", options.sets),
     ("brain", locomo, "--mem0", install(options.peers, "mem0") / "python"),
     ("brain_scale", locomo),
+    ("brain_limits",),
     ("ledger",),
     ("erasing",),
     ("backup",),

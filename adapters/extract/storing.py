@@ -37,6 +37,7 @@ def store(here: Here, findings: list[Finding], agent: str, handle: str, dry_run:
     agent = agent or agent_of(handle) or login_name()
     report = Report([])
     records: dict[str, list[Memory]] = {}
+    found: list[tuple[Memory, str]] = []
     for finding in findings:
         text = redact(finding.text.strip())
         record = Memory(
@@ -53,12 +54,16 @@ def store(here: Here, findings: list[Finding], agent: str, handle: str, dry_run:
         # What someone said of their own habits in a chat is not the team's to read.
         scope = "personal" if finding.kind == "preference" else "project"
         records.setdefault(scope, []).append(record)
-        report.memories.append(Extracted(record.id, record.kind, scope, text))
+        found.append((record, scope))
     for scope, batch in records.items():
         place = transfer.PERSONAL if scope == "personal" else project or here.project
+        ids = transfer.ids_for(here.client, place, [record.id for record in batch])
+        for record in batch:
+            record.id = ids[record.id]
         sent = transfer.send(here.client, place, batch, dry_run=dry_run)
         if refusal := next((skip for skip in sent.skipped if skip.code != "duplicate"), None):
             raise Invalid(f"The hub refused {refusal.id}: {refusal.reason}", refusal.code)
         report.added += sent.added
         report.skipped += len(sent.skipped)
+    report.memories = [Extracted(one.id, one.kind, scope, one.text) for one, scope in found]
     return report

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import Struct
 
 from adapters.importers.haul import Haul, Omission
+from adapters.importers.naming import give_ids
 from hub.client.sync import Client
 from hub.core.result import Grid
 from hub.exchange import transfer
@@ -56,7 +57,10 @@ def deliver(client: Client, haul: Haul, dry_run: bool, advance: Callable[[], Non
 
     result = Imported(format=haul.format, dry_run=dry_run, notes=haul.notes)
     for project, records in haul.records.items():
+        if haul.has_digests:
+            give_ids(client, project, records, haul.undated)
         report = transfer.send(client, project, counted(records), dry_run=dry_run)
+        result.notes += transfer.erasure_notes(client, project, report.kept_out)
         _account(result, haul, project, report)
     result.reasons = list(haul.omissions.values())
     result.skipped = sum(omission.count for omission in result.reasons)

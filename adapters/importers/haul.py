@@ -32,6 +32,10 @@ class Haul:
         """Where each of them was found."""
         self.omissions: dict[str, Omission] = {}
         self.notes: list[str] = []
+        self.has_digests = True
+        """Whether the ids are digests of the texts, which the hub must replace."""
+        self.undated: set[str] = set()
+        """The records without a key that were given the time of the import."""
         self._seen: set[str] = set()
         self._default_project = default_project
         self._renames = {fold(old.strip()): new for old, new in renames.items()}
@@ -65,6 +69,6 @@ class Haul:
 
 
 def repeatable_id(prefix: str, *parts: object) -> str:
-    """The id that every import gives `parts`, however an editor has stored their accents."""
+    """The digest that every import gives `parts`, however an editor has stored their accents."""
     spelled = json.dumps(parts, ensure_ascii=False, sort_keys=True)
     return stable_id(prefix, unicodedata.normalize("NFC", spelled).encode(errors="replace"))

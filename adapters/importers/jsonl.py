@@ -45,6 +45,8 @@ def read(text: str, path: Path, haul: Haul) -> None:
         said = line.text, line.title, line.kind, line.key, line.agent, line.session, at
         memory_id = repeatable_id("m", ORIGIN, fields.get("id"), said)
         if not line.key:
+            if at is None:
+                haul.undated.add(memory_id)
             _add(haul, now if at is None else at, line, memory_id, where)
             continue
         if at is None:  # Only what it follows tells a return to an old text from a repetition.

@@ -11,8 +11,8 @@ from hub.access.principal import PERSONAL
 from hub.audit.changes import ProseErased
 from hub.audit.lines import Line, line_of
 from hub.errors import Invalid
-from hub.exchange.outflow import records_of
-from hub.exchange.records import Erasure, Record, as_dict
+from hub.exchange.outflow import erasure_of, records_of
+from hub.exchange.records import as_dict
 from hub.ledger.entry import Opened, unseal
 from hub.text.times import rfc3339
 
@@ -21,7 +21,7 @@ ORIGIN = "export"
 
 def read(rows: Iterable[tuple[str, str]], path: Path, haul: Haul) -> None:
     """`rows` are the lines, each after its place. Several exports may follow each other."""
-    is_whole = False
+    is_whole = haul.has_digests = False
     ids: dict[tuple[str, int], str] = {}
     for where, row in rows:
         entry, is_whole = _open(row, where)
@@ -31,7 +31,7 @@ def read(rows: Iterable[tuple[str, str]], path: Path, haul: Haul) -> None:
         elif isinstance(entry.change, ProseErased):
             # A text that was erased while the export ran is still in the file.
             erased = (ids.get((log, index)) for index in entry.change.entries)
-            records = [_erasure(record_id, entry) for record_id in erased if record_id]
+            records = [one for each in erased if each for one in erasure_of(each, entry)]
         else:
             haul.skip("sessions, leases, conflicts and messages stay with their hub", where)
         for record in records:
@@ -58,7 +58,3 @@ def _open(row: str, where: str) -> tuple[Opened, bool]:
             "its project, use --rename."
         )
     return entry, is_last
-
-
-def _erasure(record_id: str, entry: Opened) -> Record:
-    return Erasure(id=record_id, at=rfc3339(entry.stamp.at), agent=entry.stamp.by.agent)

@@ -14,6 +14,9 @@ from hub.sessions import lifecycle, presence
 from hub.sessions.names import slug
 from hub.sessions.session import Session
 
+MOST_MEMORIES = 100
+"""In one list of a call. A call is one transaction, which others wait for."""
+
 Agent = Annotated[str, doc("Your name", min_length=1, max_length=64)]
 
 _MOST_AT_WORK = 200

@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from adapters.soul import shapes
-from adapters.soul.calls import AsAgent, Reply, arrive, remember
+from adapters.soul.calls import MOST_MEMORIES, AsAgent, Reply, arrive, remember
 from adapters.soul.memory import upsert_entities
 from adapters.soul.work import Decisions, Files, changes_of
 from hub.brain.memory import SQL, Memory
@@ -43,8 +43,10 @@ class WorkEnd(Report, kw_only=True):
     """Call before you stop. Records what you did, decided and left, and frees your files."""
 
     title: Annotated[str, doc("A headline")]
-    entities: Annotated[list[shapes.Entity], doc("Things to keep", max_length=MAX_ITEMS)] = []
-    insights: Annotated[list[str], doc("What you learned", hint=True, max_length=MAX_ITEMS)] = []
+    entities: Annotated[list[shapes.Entity], doc("Things to keep", max_length=MOST_MEMORIES)] = []
+    insights: Annotated[
+        list[str], doc("What you learned", hint=True, max_length=MOST_MEMORIES)
+    ] = []
 
 
 @writes(WorkEnd, listed=False)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from adapters.soul import shapes
-from adapters.soul.calls import Agent, Reply, remember
+from adapters.soul.calls import MOST_MEMORIES, Agent, Reply, remember
 from hub.brain import table
 from hub.brain.memory import Memory
 from hub.brain.operations.forget import hide
@@ -71,7 +71,7 @@ async def n2_brain_write(visit: Visit, request: BrainWrite) -> Reply:
 class EntityUpsert(Request):
     """Keep what you know of people, services, machines and the like. Attributes are merged."""
 
-    entities: Annotated[list[shapes.Entity], doc("The entities", max_length=MAX_ITEMS)]
+    entities: Annotated[list[shapes.Entity], doc("The entities", max_length=MOST_MEMORIES)]
 
 
 @runs(EntityUpsert, listed=False, idempotent=True)

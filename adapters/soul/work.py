@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from adapters.soul.calls import AsAgent, InCheckout, Reply, arrive, at_work, remember
+from adapters.soul.calls import MOST_MEMORIES, AsAgent, InCheckout, Reply, arrive, at_work, remember
 from adapters.soul.shapes import Changes, FileChange
+from hub.brain.decisions import ties
 from hub.core.call import Call, Visit
 from hub.core.operation import runs, writes
 from hub.core.request import MAX_ITEMS, doc
@@ -16,7 +17,7 @@ from hub.text.quoting import names, plural, quote
 from hub.text.times import SECOND
 
 Files = Annotated[list[FileChange | str], doc("Files, and what changed", max_length=MAX_ITEMS)]
-Decisions = Annotated[list[str], doc("Each with its why", hint=True, max_length=MAX_ITEMS)]
+Decisions = Annotated[list[str], doc("Each with its why", hint=True, max_length=MOST_MEMORIES)]
 
 
 def changes_of(*groups: Files) -> Changes:
@@ -88,8 +89,9 @@ def n2_work_log(call: Call, request: WorkLog) -> Reply:
     if note := changes.note(request.checkout):
         remember(call, note)
     decisions = [text for text in dict.fromkeys(request.decisions) if text.strip()]
+    tied = ties(paths, len(decisions))
     for text in decisions:
-        remember(call, {"kind": "decision", "text": text, "files": paths})
+        remember(call, {"kind": "decision", "text": text, "files": tied})
     files = plural(sum(map(len, changes)), "file change")
     return Reply(f"Saved {files} and {plural(len(decisions), 'decision')}.")
 

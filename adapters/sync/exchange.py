@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -54,10 +55,13 @@ def sync(client: Client, settings: Settings, root: Path, choices: Choices) -> Ou
         if choices.recipients:
             audience.add(choices.recipients)
         _mark_heads(run)
-        import_new(run)
+        kept_out = import_new(run)
         if not choices.import_only:
             _export(run, audience, choices)
         _mark_heads(run)
+        for each in sorted(index.progress):
+            with suppress(Forbidden):  # It is a project that this token does not reach.
+                outcome.notes += transfer.erasure_notes(client, each, kept_out[each])
     return outcome
 
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from hub.errors import Unavailable
-from hub.exchange.records import Record, blanked
+from hub.exchange.records import Record
 from hub.storage.sql import Queries, pack, unpack
 
 SQL = Queries(__file__, "index")
@@ -54,7 +54,7 @@ class Index:
         self._db.execute(SQL.drop_file, [name])
         row = name, known.stamp, known.project, pack(recipients), known.settled
         file = self._db.execute(SQL.add_file, row).lastrowid
-        held = ((record.identity, file, record != blanked(record)) for record in records)
+        held = ((record.identity, file, record.has_text) for record in records)
         self._db.executemany(SQL.add_record, held)
 
     def drop_file(self, name: str, project: str) -> None:
@@ -68,16 +68,13 @@ class Index:
         self.progress[project] = Progress()
 
     def holds(self, project: str, record: Record, recipients: Sequence[str]) -> bool:
-        """Whether a file that all of `recipients` can read holds `record`."""
-        rows = self._db.execute(SQL.readers, [record.identity, project])
+        """Whether a file that all of `recipients` can read holds `record`, with any text."""
+        rows = self._db.execute(SQL.readers, [record.identity, project, record.has_text])
         audiences = (unpack(readers) for (readers,) in rows.fetchall())
         return any(not each or (recipients and set(recipients) <= set(each)) for each in audiences)
 
     def note_erased(self, project: str, ids: Iterable[str]) -> None:
         self._db.executemany(SQL.erase, ((project, each) for each in ids))
-
-    def erased(self, project: str) -> set[str]:
-        return {each for (each,) in self._db.execute(SQL.erased, [project])}
 
     def tainted(self, project: str) -> list[str]:
         """The files that hold erased prose."""

@@ -32,16 +32,14 @@ INSERT OR IGNORE INTO records VALUES (?, ?, ?);
 SELECT identity FROM files JOIN records ON file = id WHERE name = ?;
 
 -- readers: For each file that holds a record, who can read it.
-SELECT recipients FROM records CROSS JOIN files ON file = id WHERE identity = ? AND project = ?;
+SELECT recipients FROM records CROSS JOIN files ON file = id
+WHERE identity = ? AND project = ? AND has_prose >= ?;
 
--- erase: The folder holds an erasure.
+-- erase: A person on this hub has erased a text, or agreed to its erasure.
 INSERT OR IGNORE INTO erased VALUES (?, ?);
 
 -- drop_erased: Forget a project's erasures.
 DELETE FROM erased WHERE project = ?;
-
--- erased: What the folder says is erased.
-SELECT id FROM erased WHERE project = ?;
 
 -- tainted: The files that hold prose which was erased.
 SELECT DISTINCT name

@@ -6,7 +6,7 @@ from adapters.sync import files
 from adapters.sync.index import Known
 from adapters.sync.run import Run
 from hub.exchange import transfer
-from hub.exchange.records import Erasure, Record, blanked
+from hub.exchange.records import Erasure, Record
 
 _FULL_FILE_BYTES = 1024 * 1024
 
@@ -30,12 +30,13 @@ def export_new(
 
 
 def _missing(run: Run, project: str, recipients: Sequence[str]) -> Iterator[Record]:
-    progress, erased = run.index.progress[project], run.index.erased(project)
-    for page in transfer.pages(run.client, project, progress.exported):
-        for record in transfer.records_of(page):
+    for page in transfer.pages(run.client, project, run.index.progress[project].exported):
+        records = transfer.records_of(page)
+        run.index.note_erased(project, (r.id for r in records if isinstance(r, Erasure)))
+        for record in records:
             if not run.index.holds(project, record, recipients):
                 record.origin = record.origin or run.origin
-                yield blanked(record) if record.id in erased else record
+                yield record
 
 
 def _batches(records: Iterator[Record]) -> Iterator[dict[bytes, Record]]:
@@ -57,6 +58,5 @@ def _write(run: Run, project: str, batch: dict[bytes, Record], recipients: list[
     name, stamp = run.folder.add(content, encrypted=bool(recipients))
     records = list(batch.values())
     run.index.note_file(name, Known(stamp, project, True), recipients, records)
-    run.index.note_erased(project, (r.id for r in records if isinstance(r, Erasure)))
     run.outcome.written.append(name)
     run.outcome.exported += len(records)

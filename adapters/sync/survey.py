@@ -21,10 +21,15 @@ class File(NamedTuple):
     lines: dict[int, files.Fields]
 
 
-def survey(run: Run, stamps: dict[str, str]) -> dict[str, str]:
-    """The project of each file to import. Erasures are noted first, so their text never lands."""
+class Chosen(NamedTuple):
+    project: str
+    erasures: list[Record]
+
+
+def survey(run: Run, stamps: dict[str, str]) -> dict[str, Chosen]:
+    """The files to import."""
     known, hub_projects = run.index.files(), cache(run.hub_projects)
-    chosen: dict[str, str] = {}
+    chosen: dict[str, Chosen] = {}
     others: set[str] = set()
     locked: list[str] = []
     for name, stamp in stamps.items():
@@ -43,9 +48,8 @@ def survey(run: Run, stamps: dict[str, str]) -> dict[str, str]:
             others.add(file.project)
             run.index.note_file(name, Known(stamp, file.project, True), (), ())
             continue
-        chosen[name] = project
         erasures = {n: line for n, line in file.lines.items() if line.get("type") == "erasure"}
-        run.index.note_erased(project, (each.id for each in check(name, erasures)[0].values()))
+        chosen[name] = Chosen(project, list(check(name, erasures)[0].values()))
     if others:
         run.outcome.notes.append(
             f"Left out the files of {names(sorted(others))}, since this is {run.project}. "

@@ -59,9 +59,6 @@ SELECT verdict FROM verdicts WHERE log = :log;
 INSERT INTO verdicts (log, verdict) VALUES (:log, :verdict)
 ON CONFLICT (log) DO UPDATE SET verdict = excluded.verdict;
 
--- revisions: The entries that hold a memory's texts.
-SELECT saved FROM memories WHERE log = :log AND id = :id;
-
 -- handed_off: The handoffs of a period, newest first.
 SELECT id, at, handle, agent, origin, CASE WHEN title = '' THEN summary ELSE title END
 FROM handoffs
@@ -80,10 +77,12 @@ ORDER BY at DESC, saved DESC LIMIT :limit;
 -- unfinished: The todos in a state, oldest first.
 SELECT id, changed_at, CASE WHEN taker = '' THEN recipient ELSE taker END, '', origin, text
 FROM todos
-WHERE log = :log AND state = :state ORDER BY added LIMIT :limit;
+WHERE log = :log AND state = :state AND text NOT IN ('[erased]', '[withheld]')
+ORDER BY added LIMIT :limit;
 
 -- in_dispute: The texts in force that have a rival, newest first.
 SELECT m.id, m.at, m.handle, m.agent, m.origin, CASE WHEN m.title = '' THEN m.text ELSE m.title END
-FROM (SELECT DISTINCT id FROM memories WHERE log = :log AND standing = 'rival') AS r
+FROM (SELECT DISTINCT id FROM memories
+      WHERE log = :log AND standing = 'rival' AND text NOT IN ('[erased]', '[withheld]')) AS r
 CROSS JOIN memories m WHERE m.log = :log AND m.id = r.id AND m.standing = 'current'
 ORDER BY m.entry DESC LIMIT :limit;

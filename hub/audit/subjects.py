@@ -10,6 +10,8 @@ from hub.audit.selection import all_kinds
 from hub.brain import table as memories
 from hub.brain.changes import MemorySaved
 from hub.core.call import View
+from hub.erasures import table as erasures
+from hub.erasures.changes import SQL as ERASURES
 from hub.errors import NotFound
 from hub.ledger.change import KINDS
 from hub.ledger.damage import open_stored
@@ -26,11 +28,15 @@ class Subject(Struct):
     id: str
     """Empty if a single entry was named, by its index."""
     indexes: list[int]
-    is_memory: bool = False
+    generation: int = 0
+    """For a memory, the generation that erasing it starts."""
 
-    def entries(self, db: Sql) -> list[int]:
-        """A memory may have gained a revision since it was looked up."""
-        return db.column(SQL.revisions, id=self.id) if self.is_memory else self.indexes
+    def intact(self, db: Sql) -> dict[int, int]:
+        """Its entries that have text, with their sizes. A memory may have gained a revision."""
+        if not self.generation:
+            return dict(db.rows(ERASURES.intact, entries=self.indexes))
+        texts = reversed(db.all(erasures.Text, ERASURES.texts, id=self.id))
+        return {text.entry: text.size for text in texts if text.generation < self.generation}
 
 
 def look_up(view: View, db: Sql, named: str) -> Subject:
@@ -43,18 +49,22 @@ def look_up(view: View, db: Sql, named: str) -> Subject:
             raise NotFound(f"There is no entry {index} in the ledger of {name(log)}.")
         change = found[0].change
         if isinstance(change, MemorySaved):
-            return Subject(log, change.id, [], is_memory=True)
+            return _memory(db, change.id)
         return Subject(log, "", [index])
     for holder in (db, memories.personal(view)):
         memory = memories.by_id(holder, named.lower()) or memories.by_rev(holder, named.lower())
         if memory := memory or memories.by_key(holder, named):
-            return Subject(holder.bound["log"], memory.id, [], is_memory=True)
+            return _memory(holder, memory.id)
     if indexes := [entry.stamp.index for entry in _about(db, named.lower())]:
         return Subject(log, named.lower(), indexes)
     raise NotFound(
         f"Nothing is called {name(named)}. Give the id of a memory, handoff, todo, message or "
         "conflict, a memory's key, or an entry's number from `baton ledger`."
     )
+
+
+def _memory(db: Sql, memory_id: str) -> Subject:
+    return Subject(db.bound["log"], memory_id, [], erasures.next_generation(db, memory_id))
 
 
 def _about(db: Sql, wanted: str) -> Iterator[Opened]:

@@ -45,7 +45,7 @@ async def matching(visit: Visit, text: str) -> list[tuple[str, str]]:
 def _in_force(view: View, ids: Iterable[str], most: int) -> list[Memory]:
     """The index may lag, so what it found is read again."""
     found = (table.by_id(view.db, each) or table.by_id(table.personal(view), each) for each in ids)
-    kept = (m for m in found if m and not (m.forgotten or m.erased or m.is_aside))
+    kept = (m for m in found if m and not (m.forgotten or m.is_blank or m.is_aside))
     return list(islice(kept, most))
 
 

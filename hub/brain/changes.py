@@ -52,6 +52,8 @@ class MemorySaved(Announced, kw_only=True):
     against: str = ""
     """The session to tell that it conflicts with its text."""
     source: Source | None = None
+    generation: int = 0
+    """How often the memory had been erased, as far as its author knew."""
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
         add_step(db, self.columns(stamp), self.parents)

@@ -14,7 +14,7 @@ SQL = Queries(__file__, "documents")
 
 
 def of_memory(memory: Memory, state: str) -> Document:
-    is_fact = memory.subject and not memory.erased
+    is_fact = memory.subject and not memory.is_blank
     return Document(
         id=memory.id,
         kind=memory.kind,

@@ -1,9 +1,13 @@
 -- seal: The hashes of an entry.
 SELECT hashes FROM entries WHERE log = :log AND idx = :index;
 
--- erasure: Whether any of some entries erased something.
+-- erasure: Whether any of some entries erased or hid something.
 SELECT 1 FROM entries
-WHERE log = :log AND kind = 'erasure' AND idx >= :start AND idx < :end LIMIT 1;
+WHERE log = :log AND kind IN ('erasure', 'erasure.hidden') AND idx >= :start AND idx < :end LIMIT 1;
+
+-- of_kind: The next entries of a kind that has no prose.
+SELECT idx, leaf, prose FROM entries WHERE log = :log AND kind = :kind AND idx >= :start
+ORDER BY idx LIMIT :limit;
 
 -- handoffs: What a document needs of a handoff.
 SELECT entry, id, at, agent, handle, title, summary, branch, files, origin FROM handoffs

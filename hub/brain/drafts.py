@@ -30,7 +30,7 @@ def draft_of(call: Call, request: "Remember", current: Memory | None, project: s
     triple = [part.strip() for part in (request.subject, request.predicate, request.object)]
     if any(triple) and not all(triple):
         raise Invalid("A fact needs `subject`, `predicate` and `object`. Give all three, or none.")
-    current = None if current is None or current.forgotten or current.erased else current
+    current = None if current is None or current.forgotten or current.is_blank else current
     usual_kind = current.kind if current else "note"
     kind = request.kind or ("fact" if all(triple) else usual_kind)
     topics = unpack(current.topics) if current else []

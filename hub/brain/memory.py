@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hub.ledger.change import ERASED
+from hub.ledger.change import BLANKS, ERASED
 from hub.ledger.entry import author_of
 from hub.storage.sql import Queries
 
@@ -56,6 +56,10 @@ class Memory(Struct):
     saved: int
     saved_at: int
     entry: int
+    generation: int
+
+    def size(self) -> int:
+        return len(self.text) + len(self.files)
 
     @property
     def author(self) -> str:
@@ -77,3 +81,8 @@ class Memory(Struct):
     @property
     def erased(self) -> bool:
         return self.text == ERASED
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is erased, or came from another hub without its text."""
+        return self.text in BLANKS

@@ -2,14 +2,17 @@
 SELECT m.log, m.rev, m.id, m.depth, m.yields, m.standing, m.key, m.kind, m.title, m.text,
        m.subject, m.predicate, m.object, m.confidence, m.topics, m.files, m.importance, m.branch,
        m.project, m.username, m.agent, m.handle, m.origin, m.at, m.expires_at, m.saved,
-       m.saved_at, m.entry
+       m.saved_at, m.entry, m.generation
 FROM memories m;
 
 -- current: The condition of the partial indexes.
 m.log = :log AND m.standing = 'current';
 
--- in_force: Neither expired nor erased.
-(m.expires_at = 0 OR m.expires_at > :now) AND m.text <> '[erased]';
+-- has_text: Neither erased nor withheld.
+m.text NOT IN ('[erased]', '[withheld]');
+
+-- in_force: Nor expired.
+(m.expires_at = 0 OR m.expires_at > :now) AND {has_text};
 
 -- by_rev: One step.
 {select} WHERE m.log = :log AND m.rev = :rev;
@@ -26,7 +29,8 @@ ORDER BY m.key LIMIT :limit;
 ORDER BY m.standing DESC, m.saved DESC LIMIT :limit OFFSET :offset;
 
 -- changed_last: The texts of one standing that changed last.
-{select} WHERE m.log = :log AND m.standing = :standing ORDER BY m.entry DESC LIMIT :limit;
+{select} WHERE m.log = :log AND m.standing = :standing AND {has_text}
+ORDER BY m.entry DESC LIMIT :limit;
 
 -- of_kind: The newest memories of a kind.
 {select} WHERE {current} AND m.kind = :kind AND {in_force}
@@ -80,7 +84,8 @@ SELECT m.kind, m.agent,
 FROM memories m WHERE m.log = :log AND m.standing IN ('current', 'forgotten') GROUP BY 1, 2, 3;
 
 -- totals: Open conflicts, handoffs and todos.
-SELECT (SELECT COUNT(DISTINCT id) FROM memories WHERE log = :log AND standing = 'rival'),
+SELECT (SELECT COUNT(DISTINCT m.id) FROM memories m
+        WHERE m.log = :log AND m.standing = 'rival' AND {has_text}),
        (SELECT COUNT(*) FROM handoffs WHERE log = :log),
        (SELECT COUNT(*) FROM todos WHERE log = :log);
 
@@ -89,4 +94,5 @@ SELECT (SELECT COUNT(DISTINCT id) FROM memories WHERE log = :log AND standing = 
 ORDER BY m.entry LIMIT :limit;
 
 -- disputed: Which of some memories are in conflict.
-SELECT id FROM memories WHERE log = :log AND id IN :ids AND standing = 'rival';
+SELECT m.id FROM memories m
+WHERE m.log = :log AND m.id IN :ids AND m.standing = 'rival' AND {has_text};

@@ -6,6 +6,7 @@ from hub.brain.results import Recalled, Recollection
 from hub.core.call import View
 from hub.errors import NotFound
 from hub.storage.sql import Sql
+from hub.text.slices import first_page
 
 
 def in_full(view: View, name: str, limit: int, offset: int) -> Recalled:
@@ -20,11 +21,12 @@ def in_full(view: View, name: str, limit: int, offset: int) -> Recalled:
                 "forgotten",
             )
         others = db.all(Memory, SQL.history, id=memory.id, limit=limit + 1, offset=offset)
+        page = first_page(others[:limit], Memory.size)
         return Recalled(
             results=[shown(db, memory)],
             mode="id",
-            history=[shown(db, other) for other in others[:limit]],
-            more=len(others) > limit,
+            history=[shown(db, other) for other in page],
+            more=len(others) > len(page),
         )
     for _, *row in view.db.rows(documents.SQL.handoff, id=name):
         return Recalled(results=[documents.shown(view.log, documents.of_handoff(*row))], mode="id")

@@ -119,7 +119,7 @@ class Recalled(Result, kw_only=True):
         lines = [found.heading(), text, *found.details()]
         lines += ["History:"] * bool(self.history)
         lines += [f"- {earlier.heading()} {earlier.said()}" for earlier in self.history]
-        lines += ["There is more history: raise `limit`."] * self.more
+        lines += ["There is more history: raise `limit` or `offset`."] * self.more
         if found.state == "disputed":
             target = f"key={name(found.key)}" if found.key else f"id={name(found.id)}"
             lines.append(

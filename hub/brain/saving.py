@@ -6,10 +6,20 @@ from hub.brain import table
 from hub.brain.changes import MemoryForgotten, MemorySaved
 from hub.brain.memory import Memory
 from hub.core.call import Call
+from hub.erasures.table import generation_of
 from hub.ledger.change import Source
 from hub.sessions.names import is_handle
 from hub.storage.sql import unpack
 from hub.text.ids import new_id
+
+
+def start(call: Call, draft: MemorySaved) -> None:
+    """Record a memory's first text here. An erasure of its key may have arrived before it."""
+    call.record(replace(draft, generation=generation_of(call.db, draft.id) if draft.key else 0))
+
+
+def _generation(call: Call, current: Memory) -> int:
+    return max(current.generation, generation_of(call.db, current.id))
 
 
 def revise(call: Call, current: Memory, draft: MemorySaved, *, settle: bool) -> MemorySaved:
@@ -23,6 +33,7 @@ def revise(call: Call, current: Memory, draft: MemorySaved, *, settle: bool) -> 
         rev=new_id("r"),
         parents=parents,
         depth=current.depth + 1,
+        generation=_generation(call, current),
     )
     call.record(saved)
     return saved
@@ -37,6 +48,7 @@ def contest(call: Call, current: Memory, draft: MemorySaved) -> MemorySaved:
         key=current.key,
         rev=new_id("mc"),
         depth=current.depth,
+        generation=_generation(call, current),
         yields=True,
         against=current.handle if can_be_told else "",
     )

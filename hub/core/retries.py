@@ -1,10 +1,13 @@
 """Makes retries safe: a write that was already done returns its first result."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
+from typing import NamedTuple
 
 import msgspec
 
+from hub.access.principal import OWNER
 from hub.core.call import Call
 from hub.core.operation import AnyOperation
 from hub.core.request import Request
@@ -36,12 +39,15 @@ class Retry:
         return f"{call.principal.token_id} {self._key}" if self._key else call.me.id
 
     def first_result(self, call: Call) -> Result | None:
-        repeated = self._by_content and call.session and call.session.last_write == self._digest
+        last_write = call.session.last_write if call.session else ""
+        repeated = self._by_content and last_write == self._operation.name
         if not (self._key or repeated):
             return None
         since = call.now - (KEPT_FOR if self._key else MINUTE)
         for digest, result in call.db.rows(SQL.find, key=self._stored_key(call), since=since):
-            if digest != self._digest:
+            if digest != self._digest and not self._key:
+                return None
+            if digest and digest != self._digest:
                 raise Refused(
                     "This Idempotency-Key was used for a different request. Use a new key.",
                     "idempotency_key_reused",
@@ -54,15 +60,36 @@ class Retry:
 
     def remember(self, call: Call, result: Result, recorded: bool) -> None:
         if call.session and (recorded or self._by_content):
-            call.session.last_write = self._digest if self._by_content else ""
+            call.session.last_write = self._operation.name if self._by_content else ""
         if self._key or (self._by_content and call.session):
             encoded = msgspec.json.encode(result)
             call.db.run(SQL.keep, key=self._stored_key(call), request=self._digest, result=encoded)
 
 
-def forget_results(db: Sql) -> None:
-    """Drop every kept result, since any may quote erased text. Retries still do nothing twice."""
-    db.run(SQL.blank, nothing=b"")
+class Kept(NamedTuple):
+    log: str
+    key: str
+    at: int
+    result: bytes
+
+
+def kept_since(db: Sql, since: int, user: str = "") -> list[Kept]:
+    """What is kept for `db`'s project or, given a user, for that user in every project."""
+    if not user:
+        return db.all(Kept, SQL.of_project, since=since)
+    tokens = set(db.column(SQL.tokens_of, user=user))
+    if user == OWNER.user:
+        tokens.add(OWNER.token_id)
+    return [
+        Kept(log, key, at, result)
+        for log, key, at, result, sessions_token in db.rows(SQL.of_everyone, since=since)
+        if (sessions_token or key.partition(" ")[0]) in tokens
+    ]
+
+
+def forget(call: Call, kept: Sequence[Kept]) -> None:
+    """Drop the result, and the digest that would confirm a guess. The key stays used."""
+    call.db.run_each(SQL.blank, ({"key": each.key, "at": each.at} for each in kept), nothing=b"")
 
 
 def purge(db: Sql) -> None:

@@ -9,7 +9,7 @@ from hub.brain.drafts import importance_of, split_topics
 from hub.brain.table import key_name
 from hub.core.arguments import parse
 from hub.errors import Invalid
-from hub.exchange.records import TYPES, Handoff, Memory, Record, Revision, Todo
+from hub.exchange.records import TYPES, Erasure, Handoff, Memory, Record, Revision, Todo
 from hub.leases.paths import normalise_all
 from hub.sessions.names import fold, is_handle, slug
 from hub.text.quoting import quote
@@ -44,6 +44,8 @@ def checked(fields: Mapping[str, Any]) -> Record:
     if isinstance(record, Todo | Handoff):
         to = fold(record.to.strip())
         record.to = label(to) if is_handle(to) else slug(to)
+    if isinstance(record, Erasure) and record.generation and not record.memory:
+        raise Invalid("`generation` needs `memory`, the memory that it is of.")
     if isinstance(record, Revision):
         _check_revision(record)
     return record

@@ -4,16 +4,18 @@ import asyncio
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from hub.audit.erasing import scrub
+import msgspec
+
+from hub.audit.erasing import Eraser
 from hub.core.call import Call, Visit
+from hub.erasures.table import subject_of
 from hub.errors import BatonError, Invalid
 from hub.exchange import erasures, memories, work
 from hub.exchange.checking import checked
 from hub.exchange.operations import AddRecords, RecordsAdded, SkippedRecord
-from hub.exchange.plans import Plan, waiting
+from hub.exchange.plans import Plan, duplicate, waiting
 from hub.exchange.records import (
     Erasure,
     Forgetting,
@@ -24,12 +26,16 @@ from hub.exchange.records import (
     TodoEnd,
     TodoOrder,
 )
+from hub.storage.sql import Sql
 from hub.text.redaction import redact
+from hub.text.slices import STEP_ITEMS, slices
 from hub.text.times import DAY, parse_instant
 
 # An agent at work may think for minutes between two claims.
 _QUIET_SECONDS = 15 * 60
 _SLICE = 5
+# A file or an id in a list is a row or two to write, which costs as much as this much text.
+_LISTED_BYTES = 512
 
 _PLANNERS: dict[type[Record], Callable[..., Plan]] = {
     Memory: memories.memory,
@@ -43,32 +49,42 @@ _PLANNERS: dict[type[Record], Callable[..., Plan]] = {
 
 
 async def take_in(visit: Visit, log: str, request: AddRecords) -> RecordsAdded:
-    hub, result = visit.hub, RecordsAdded(0, [])
-    arriving, must_scrub = enumerate(request.records), False
-    is_slow = any(fields.get("type") == "erasure" for fields in request.records)
-    while True:
+    hub = visit.hub
+    records, refused = await asyncio.to_thread(_check, request.records)
+    result = RecordsAdded(0, refused)
+    # Writes run on the event loop, so agents at work would wait for a whole chunk.
+    gives_way = time.monotonic() - hub.last_write_at < _QUIET_SECONDS
+    for some in slices(records.items(), _weight, _SLICE if gives_way else STEP_ITEMS):
         began = time.monotonic()
-        # Writes run on the event loop, so agents at work would wait for a whole chunk.
-        gives_way = is_slow or began - hub.last_write_at < _QUIET_SECONDS
-        if not (some := list(islice(arriving, _SLICE if gives_way else None))):
-            break
-        records, refused = _check(some)
-        add = partial(_add, records, request.dry_run)
-        written = await hub.write(log, add, visit.principal)
+        written = await hub.write(log, partial(_add, dict(some), request.dry_run), visit.principal)
         result.added += written.added
         result.revised += written.revised
-        result.skipped += sorted(refused + written.skipped, key=lambda skip: skip.position)
-        must_scrub |= _has_erasures(records, written)
-        if gives_way:
+        result.kept_out += written.kept_out
+        result.skipped += written.skipped
+        if began - hub.last_write_at < _QUIET_SECONDS:
             await asyncio.sleep(2 * (time.monotonic() - began))
-    if must_scrub and not request.dry_run:
-        await scrub(hub, log)
+    result.skipped.sort(key=lambda skip: skip.position)
+    # A duplicate counts too, as it may retry a request that broke off before it hid the text.
+    arrived = [record for record in records.values() if isinstance(record, Erasure)]
+    if arrived and not request.dry_run:
+        subjects = await hub.read(log, partial(_subjects, arrived))
+        await Eraser(hub, log, visit.principal).hide(subjects)
     return result
 
 
-def _check(some: list[tuple[int, dict[str, Any]]]) -> tuple[dict[int, Record], list[SkippedRecord]]:
+def _weight(placed: tuple[int, Record]) -> int:
+    lists = (value for value in msgspec.structs.astuple(placed[1]) if isinstance(value, list))
+    return len(msgspec.json.encode(placed[1])) + _LISTED_BYTES * sum(map(len, lists))
+
+
+def _subjects(arrived: list[Erasure], db: Sql) -> list[str]:
+    ids = (each.memory if each.generation else subject_of(db, each.id) for each in arrived)
+    return list(dict.fromkeys(ids))
+
+
+def _check(sent: list[dict[str, Any]]) -> tuple[dict[int, Record], list[SkippedRecord]]:
     records, refused = {}, []
-    for position, fields in some:
+    for position, fields in enumerate(sent):
         try:
             records[position] = checked(fields)
         except BatonError as error:
@@ -77,17 +93,15 @@ def _check(some: list[tuple[int, dict[str, Any]]]) -> tuple[dict[int, Record], l
     return records, refused
 
 
-def _has_erasures(records: dict[int, Record], result: RecordsAdded) -> bool:
-    """A duplicate counts, as it may retry a request that broke off before it scrubbed."""
-    not_applied = {skip.position for skip in result.skipped if skip.code != "duplicate"}
-    return any(isinstance(records[place], Erasure) for place in records.keys() - not_applied)
-
-
 def _add(records: dict[int, Record], dry_run: bool, call: Call) -> RecordsAdded:
     result = RecordsAdded(0, [])
     for position, record in records.items():
         try:
             plan = _plan(call, record)
+            if plan.kept_out:
+                result.kept_out.append(position)
+            if plan.carry_out is None:
+                raise duplicate()
         except BatonError as error:
             result.skipped.append(SkippedRecord(position, record.id, error.code, error.message))
             continue

@@ -7,7 +7,7 @@ from msgspec import Struct
 from hub.access.principal import PERSONAL, Principal
 from hub.core.call import View, Visit
 from hub.core.operation import runs
-from hub.core.request import Request, doc
+from hub.core.request import MAX_ITEMS, Request, doc
 from hub.core.result import Result
 from hub.sessions.names import project_name
 
@@ -19,7 +19,7 @@ Place = Annotated[
 ]
 
 
-def _log(place: str, principal: Principal) -> str:
+def log_of(place: str, principal: Principal) -> str:
     log = principal.personal_log if place == PERSONAL else project_name(place)
     principal.require_log(log)
     return log
@@ -41,7 +41,7 @@ class SkippedRecord(Struct):
     position: int
     id: str
     code: str
-    """`duplicate`, `outdated`, `waiting`, `needs_admin`, or the code of an error."""
+    """`duplicate`, `outdated`, `waiting`, or the code of an error."""
     reason: str
 
 
@@ -50,17 +50,47 @@ class RecordsAdded(Result):
     skipped: list[SkippedRecord]
     revised: list[int] = []
     """The positions of the added records that revise a memory which was already here."""
+    kept_out: list[int] = []
+    """Those whose text was not stored, because of an erasure that waits for a decision."""
 
 
 @runs(AddRecords, command=None, idempotent=True)
 async def add_records(visit: Visit, request: AddRecords) -> RecordsAdded:
     from hub.exchange.intake import take_in
 
-    return await take_in(visit, _log(request.project, visit.principal), request)
+    return await take_in(visit, log_of(request.project, visit.principal), request)
+
+
+class NameRecords(Request):
+    """Turn digests of texts into ids, which the same digests get again but which hide them."""
+
+    project: Place
+    digests: Annotated[
+        list[Annotated[str, doc("In the form of an id", max_length=50)]],
+        doc("Each in the form of a record's id", verbatim=True, max_length=MAX_ITEMS),
+    ]
+
+
+class RecordNames(Result):
+    ids: list[str]
+    mark: str
+    """What follows the dash in the ids that this hub gives in this project."""
+
+
+@runs(NameRecords, command=None, idempotent=True)
+async def name_records(visit: Visit, request: NameRecords) -> RecordNames:
+    from hub.exchange import naming
+
+    log = log_of(request.project, visit.principal)
+    await visit.hub.write(log, naming.make_key, visit.principal)
+    return RecordNames(*await visit.hub.read(log, lambda db: naming.ids_for(db, request.digests)))
 
 
 class ListRecords(Request):
-    """A project's memories, handoffs and todos as records, in the order of its ledger."""
+    """A project's memories, handoffs and todos as records, in the order of its ledger.
+
+    Only text that is in force is given. A page ends early once it holds about 1 MiB.
+    """
 
     project: Place
     cursor: Annotated[str, doc("Go on from an earlier result", verbatim=True, max_length=100)] = ""
@@ -78,5 +108,5 @@ class RecordPage(Result):
 async def list_records(visit: Visit, request: ListRecords) -> RecordPage:
     from hub.exchange.outflow import page
 
-    log = _log(request.project, visit.principal)
+    log = log_of(request.project, visit.principal)
     return await visit.hub.read(log, lambda db: page(View(db, visit.principal), request))

@@ -1,11 +1,18 @@
-"""Reads a ledger as records. Sessions, leases, messages and who has taken a todo stay behind."""
+"""Reads a ledger as records. Sessions, leases, messages and who has taken a todo stay behind.
+
+So does any text that is not in force. Its record still travels, since hubs agree on what is in
+force only if each knows every step.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from hub.audit.changes import ProseErased
 from hub.brain.changes import MemoryForgotten, MemorySaved
 from hub.core.call import View
+from hub.erasures.changes import ProseShown
 from hub.errors import Refused
 from hub.exchange import records
 from hub.exchange.checking import label
@@ -13,19 +20,22 @@ from hub.exchange.operations import ListRecords, RecordPage
 from hub.exchange.plans import SQL
 from hub.exchange.records import Record
 from hub.handoffs.changes import HandedOff
-from hub.ledger.change import authorship
+from hub.ledger.change import WITHHELD, authorship
 from hub.ledger.damage import open_stored
 from hub.ledger.entry import Opened
 from hub.ledger.log import size_of
 from hub.storage.sql import Sql
+from hub.text.slices import first_page
 from hub.text.times import rfc3339
 from hub.todos.changes import TodoAdded, TodoDone, TodoDropped, TodoOrdered
 
+_PAGE_BYTES = 1024 * 1024
 _WITH_PROSE = (MemorySaved, HandedOff, TodoAdded)
 _SELF_CONTAINED = (*_WITH_PROSE, MemoryForgotten, TodoOrdered, TodoDone, TodoDropped)
-_KINDS = [change.kind for change in (*_SELF_CONTAINED, ProseErased)]
+_KINDS = [change.kind for change in (*_SELF_CONTAINED, ProseErased, ProseShown)]
 _COPIED_FROM_MEMORY = (
-    "key parents depth yields title text subject predicate object topics files importance branch"
+    "key parents depth yields generation title text subject predicate object topics files "
+    "importance branch"
 )
 
 
@@ -34,8 +44,11 @@ def page(view: View, request: ListRecords) -> RecordPage:
     size = size_of(db)
     start = _position(db, request.cursor, size)
     stop = min(size, start + request.limit)
-    entries = db.all(open_stored, SQL.travelling, start=start, stop=stop, kinds=_KINDS)
-    found = [records.as_dict(record) for entry in entries for record in _records(db, entry)]
+    sizes = dict(db.rows(SQL.travelling, start=start, stop=stop, kinds=_KINDS))
+    indexes = first_page(list(sizes), sizes.__getitem__, _PAGE_BYTES)
+    if len(indexes) < len(sizes):
+        stop = indexes[-1] + 1
+    found = [records.as_dict(record) for record in _records(db, indexes)]
     return RecordPage(found, _cursor(db, stop), _cursor(db, size))
 
 
@@ -65,13 +78,38 @@ def records_of(entry: Opened) -> list[Record]:
     return [records.blanked(record), records.Erasure(id=record.id, **_author(entry))]
 
 
-def _records(db: Sql, entry: Opened) -> Iterator[Record]:
-    if not isinstance(entry.change, ProseErased):
-        yield from records_of(entry)[:1]  # Its erasure has an entry of its own, further on.
-        return
-    for erased in db.all(open_stored, SQL.entries, indexes=entry.change.entries):
-        if isinstance(erased.change, _WITH_PROSE):
-            yield records.Erasure(id=_record(erased).id, **_author(entry))
+def erasure_of(record_id: str, entry: Opened) -> list[Record]:
+    """What an erasure's entry says of one record: nothing, unless a person here wanted it."""
+    change = entry.change
+    if not isinstance(change, ProseErased) or (change.source and not change.accepted):
+        return []
+    memory = change.subject if change.generation else ""
+    author = _author(entry)
+    return [records.Erasure(id=record_id, memory=memory, generation=change.generation, **author)]
+
+
+def _records(db: Sql, indexes: list[int]) -> Iterator[Record]:
+    in_force = set(db.column(SQL.in_force, indexes=indexes))
+    for entry in db.all(open_stored, SQL.entries, indexes=indexes):
+        change = entry.change
+        if isinstance(change, ProseErased):
+            for erased in db.all(open_stored, SQL.entries, indexes=change.entries):
+                if isinstance(erased.change, _WITH_PROSE):
+                    yield from erasure_of(_record(erased).id, entry)
+        elif isinstance(change, ProseShown):  # While it was hidden, it was passed on without text.
+            yield from _records(db, change.entries)
+        elif isinstance(change, _WITH_PROSE) and not (
+            entry.erased or entry.stamp.index in in_force
+        ):
+            yield _withheld(_record(entry))
+        else:
+            yield from records_of(entry)[:1]  # Its erasure has an entry of its own, further on.
+
+
+def _withheld(record: Record) -> Record:
+    if isinstance(record, records.Memory):
+        record = replace(record, topics=[], files=[])
+    return records.blanked(record, WITHHELD)
 
 
 def _author(entry: Opened) -> dict[str, Any]:

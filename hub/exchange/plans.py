@@ -13,8 +13,11 @@ SQL = Queries(__file__)
 
 
 class Plan(NamedTuple):
-    carry_out: Callable[[], object]
+    carry_out: Callable[[], object] | None
+    """None if the record is here already."""
     revises: bool = False
+    kept_out: bool = False
+    """Whether its text stays out, because of an erasure that nobody has decided on."""
 
 
 def source_of(record: Record) -> Source:

@@ -7,28 +7,50 @@ SELECT state, changed_at, taker FROM todos WHERE log = :log AND id = :id;
 -- hashes: The hashes that an entry added to the tree.
 SELECT hashes FROM entries WHERE log = :log AND idx = :idx;
 
--- revision: Whether a step in the history of a memory is here.
-SELECT 1 FROM memories WHERE log = :log AND rev = :id;
+-- revision: A step in the history of a memory.
+SELECT id, depth, generation FROM memories WHERE log = :log AND rev = :id;
 
 -- any_step: Whether a memory is known.
 SELECT 1 FROM memories WHERE log = :log AND id = :id LIMIT 1;
 
 -- last_step: A memory's latest step from one origin.
-SELECT rev, depth, kind, at FROM memories WHERE log = :log AND id = :id AND origin = :origin
+SELECT rev, depth, kind, at FROM memories
+WHERE log = :log AND id = :id AND origin = :origin AND origin <> ''
 ORDER BY at DESC, saved DESC LIMIT 1;
 
--- prose_entries: The entries that hold a record's prose. Undoing a forget copies a revision.
-SELECT twin.saved FROM memories AS m CROSS JOIN memories AS twin
-WHERE m.log = :log AND m.rev = :id AND m.kind <> '' AND twin.log = m.log AND twin.id = m.id
+-- copies: The revisions that nothing replaces, and that say the same as another.
+SELECT twin.rev FROM memories AS m CROSS JOIN memories AS twin
+WHERE m.log = :log AND m.rev = :id AND m.kind <> '' AND m.text NOT IN ('[erased]', '[withheld]')
+  AND twin.log = m.log AND twin.id = m.id AND twin.standing IN ('current', 'rival', 'forgotten')
+  AND twin.rev <> m.rev
   AND (twin.title, twin.text, twin.subject, twin.predicate, twin.object)
-      = (m.title, m.text, m.subject, m.predicate, m.object)
-  AND (twin.rev = m.rev OR m.text <> '[erased]')
-UNION ALL SELECT entry FROM handoffs WHERE log = :log AND id = :id
-UNION ALL SELECT added FROM todos WHERE log = :log AND id = :id;
+      = (m.title, m.text, m.subject, m.predicate, m.object);
+
+-- in_force: Which of some entries hold a text that is not replaced, forgotten, expired or hidden.
+SELECT saved FROM memories
+WHERE log = :log AND saved IN :indexes AND standing NOT IN ('replaced', 'forgotten')
+  AND (expires_at = 0 OR expires_at > :now) AND text <> '[erased]'
+UNION ALL SELECT entry FROM handoffs
+WHERE log = :log AND entry IN :indexes AND summary <> '[erased]'
+UNION ALL SELECT added FROM todos
+WHERE log = :log AND added IN :indexes AND state <> 'dropped' AND text <> '[erased]';
+
+-- naming_key: The secret under which imported texts get their ids.
+SELECT value FROM hub_values WHERE name = 'naming_key';
+
+-- first_naming_key: Of replicas that need it together, one makes it.
+INSERT INTO hub_values (name, value) VALUES ('naming_key', :key) ON CONFLICT DO NOTHING;
+
+-- is_used: Whether an id is that of a memory, a step of one, a handoff or a todo.
+SELECT 1 FROM memories WHERE log = :log AND rev = :id
+UNION ALL SELECT 1 FROM memories WHERE log = :log AND id = :id
+UNION ALL SELECT 1 FROM handoffs WHERE log = :log AND id = :id
+UNION ALL SELECT 1 FROM todos WHERE log = :log AND id = :id
+LIMIT 1;
 
 -- entries: Some entries.
 SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx IN :indexes ORDER BY idx;
 
--- travelling: The entries of some kinds, within a range.
-SELECT idx, leaf, prose FROM entries
+-- travelling: The sizes of the entries of some kinds, within a range.
+SELECT idx, length(leaf) + coalesce(length(prose), 0) FROM entries
 WHERE log = :log AND idx >= :start AND idx < :stop AND kind IN :kinds ORDER BY idx;

@@ -9,7 +9,7 @@ from msgspec import Meta
 from hub.brain.memory import USUAL_IMPORTANCE, Kind
 from hub.brain.operations.remember import Importance, Title, Topics
 from hub.core.request import MAX_ITEMS, Request
-from hub.ledger.change import ERASED
+from hub.ledger.change import BLANKS, ERASED
 from hub.text.ids import id_from
 
 FORMAT = 1
@@ -18,6 +18,7 @@ FORMAT = 1
 Id = Annotated[str, Meta(pattern=r"\A[a-z]{1,4}-[0-9a-z]{1,40}\Z")]
 OptionalId = Annotated[str, Meta(pattern=r"\A([a-z]{1,4}-[0-9a-z]{1,40})?\Z")]
 Ids = Annotated[list[Id], Meta(max_length=MAX_ITEMS)]
+Generation = Annotated[int, Meta(ge=0, le=2**30)]
 Name = Annotated[str, Meta(max_length=500)]
 Texts = Annotated[list[str], Meta(max_length=MAX_ITEMS)]
 
@@ -40,6 +41,10 @@ class Record(Request, kw_only=True, tag_field="type", omit_defaults=True):
         """Equal for two records that say the same thing, on any hub."""
         return self.id
 
+    @property
+    def has_text(self) -> bool:
+        return any(getattr(self, name) not in ("", *BLANKS) for name in self.prose)
+
 
 class Revision(Record, kw_only=True):
     """A step in the history of a memory. `id` names the step, and `memory` the memory."""
@@ -58,6 +63,8 @@ class Memory(Revision, kw_only=True, tag="memory"):
 
     yields: bool = False
     """It was written in conflict with a revision of the same depth, which stays in force."""
+    generation: Generation = 0
+    """How often its memory had been erased, as far as its author knew."""
     kind: Kind = "note"
     title: Title = ""
     text: str
@@ -119,11 +126,15 @@ class TodoEnd(Record, kw_only=True, tag="todo.end"):
 
 
 class Erasure(Record, kw_only=True, tag="erasure"):
-    """The prose of the revision, handoff or todo `id` is destroyed."""
+    """The prose of the revision, handoff or todo `id` is to be destroyed."""
+
+    memory: OptionalId = ""
+    generation: Generation = 0
+    """With `memory`: so is that of every revision of it that has a lower generation."""
 
     @property
     def identity(self) -> str:
-        return erasure_of(self.id)
+        return f"{self.id} erased {self.at}"
 
 
 TYPES: dict[str, type[Record]] = {
@@ -132,12 +143,8 @@ TYPES: dict[str, type[Record]] = {
 }
 
 
-def erasure_of(record_id: str) -> str:
-    return f"{record_id} erased"
-
-
 def stable_id(prefix: str, *parts: object) -> str:
-    """The id that the same `parts` give on any machine."""
+    """The id that the same `parts` give on any machine. One made from text must not be stored."""
     return id_from(prefix, sha256(msgspec.json.encode(parts)).digest()[:12])
 
 
@@ -146,7 +153,10 @@ def as_dict(record: Record) -> dict[str, Any]:
     return fields
 
 
-def blanked(record: Record) -> Record:
-    """`record` as it travels once it has been erased."""
-    blanks = {name: ERASED if name in ("text", "summary") else "" for name in record.prose}
-    return msgspec.structs.replace(record, **blanks)
+def blanks(record: Record, mark: str = ERASED) -> dict[str, Any]:
+    """What the prose of `record` is when it travels without its text."""
+    return {name: mark if name in ("text", "summary") else "" for name in record.prose}
+
+
+def blanked(record: Record, mark: str = ERASED) -> Record:
+    return msgspec.structs.replace(record, **blanks(record, mark))

@@ -9,6 +9,8 @@ from msgspec import Struct
 from hub.access.principal import PERSONAL
 from hub.brain.table import key_name
 from hub.client.sync import Client
+from hub.core.request import MAX_ITEMS
+from hub.erasures.operations import erasures
 from hub.errors import Invalid, TooLarge
 from hub.exchange.operations import (
     CHUNK,
@@ -17,9 +19,11 @@ from hub.exchange.operations import (
     SkippedRecord,
     add_records,
     list_records,
+    name_records,
 )
 from hub.exchange.plans import duplicate
-from hub.exchange.records import TYPES, Erasure, Record, Revision, TodoEnd, TodoOrder, as_dict
+from hub.exchange.records import TYPES, Record, Revision, TodoEnd, TodoOrder, as_dict
+from hub.text.quoting import plural
 
 __all__ = ["PERSONAL", "Report", "Skip", "fetch", "head", "pages", "records_of", "send"]
 
@@ -32,6 +36,7 @@ class Report(Struct):
     added: int = 0
     skipped: list[Skip] = []
     revised: list[int] = []
+    kept_out: int = 0
 
 
 def send(
@@ -47,6 +52,7 @@ def send(
         report.added += result.added
         report.skipped += _moved(result.skipped, start)
         report.revised += [start + position for position in result.revised]
+        report.kept_out += len(result.kept_out)
         start += len(chunk)
     return report
 
@@ -69,6 +75,7 @@ def _send(client: Client, project: str, chunk: Sequence[Record], dry_run: bool) 
         first.added + second.added,
         first.skipped + _moved(second.skipped, half),
         first.revised + [half + position for position in second.revised],
+        first.kept_out + [half + position for position in second.kept_out],
     )
 
 
@@ -83,7 +90,7 @@ def _as_if_written(chunk: list[Record], result: RecordsAdded, pretended: set[str
         skip, subject = skips.get(position), ""
         if isinstance(record, Revision):
             subject = f"memory {key_name(record.key) or record.memory or record.id}"
-        follows = isinstance(record, TodoEnd | TodoOrder | Erasure) and record.id in pretended
+        follows = isinstance(record, TodoEnd | TodoOrder) and record.id in pretended
         if record.identity in pretended:
             skips[position] = Skip(position, record.id, "duplicate", duplicate().message)
         elif skip is None or (skip.code == "waiting" and follows):
@@ -91,7 +98,32 @@ def _as_if_written(chunk: list[Record], result: RecordsAdded, pretended: set[str
             if position in result.revised or subject in pretended:
                 revised.append(position)
             pretended.update([record.identity, subject or record.identity])
-    return RecordsAdded(len(chunk) - len(skips), [skips[each] for each in sorted(skips)], revised)
+    skipped = [skips[each] for each in sorted(skips)]
+    return RecordsAdded(len(chunk) - len(skips), skipped, revised, result.kept_out)
+
+
+def ids_for(client: Client, project: str, digests: Iterable[str]) -> dict[str, str]:
+    """The id to store for each digest of a text. A digest itself must never be stored."""
+    ids: dict[str, str] = {}
+    remaining = iter(digests)
+    while some := list(islice(remaining, MAX_ITEMS)):
+        ids.update(zip(some, client.call(name_records, project, some).ids, strict=True))
+    return ids
+
+
+def naming_mark(client: Client, project: str) -> str:
+    return client.call(name_records, project, []).mark
+
+
+def erasure_notes(client: Client, project: str, kept_out: int) -> list[str]:
+    """What to tell a person while erasures wait for their decision."""
+    texts = kept_out + client.call(erasures, project, limit=0).hiding
+    command = "baton erasures " + ("--personal" if project == PERSONAL else f"--project {project}")
+    note = (
+        f"Erased elsewhere, and hidden here: {plural(texts, 'text')}. Nothing is destroyed or "
+        f"passed on until you decide. See `{command}`, then add --accept or --refuse."
+    )
+    return [note] if texts else []
 
 
 def head(client: Client, project: str, since: str = "") -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from hub.core.call import Call
 from hub.errors import Refused
+from hub.exchange import erasures
 from hub.exchange.plans import SQL, Plan, duplicate, source_of, waiting
 from hub.exchange.records import Handoff, Todo, TodoEnd, TodoOrder
 from hub.handoffs.changes import HandedOff
@@ -13,8 +14,8 @@ from hub.todos.changes import TodoAdded, TodoDone, TodoDropped, TodoOrdered
 
 
 def handoff(call: Call, record: Handoff) -> Plan:
-    if call.db.rows(SQL.handoff, id=record.id):
-        raise duplicate()
+    if is_here := bool(call.db.rows(SQL.handoff, id=record.id)):
+        erasures.require_missing_text(call, record)
     change = HandedOff(
         record.id,
         record.summary,
@@ -27,17 +28,17 @@ def handoff(call: Call, record: Handoff) -> Plan:
         decisions=record.decisions,
         source=source_of(record),
     )
-    return Plan(partial(call.record, change))
+    return erasures.admit(call, record, change, is_here=is_here)
 
 
 def todo(call: Call, record: Todo) -> Plan:
-    if call.db.rows(SQL.todo, id=record.id):
-        raise duplicate()
+    if is_here := bool(call.db.rows(SQL.todo, id=record.id)):
+        erasures.require_missing_text(call, record)
     after = _others(record.id, record.after)
     change = TodoAdded(
         record.id, record.text, after, record.to, handoff=record.handoff, source=source_of(record)
     )
-    return Plan(partial(call.record, change))
+    return erasures.admit(call, record, change, is_here=is_here)
 
 
 def todo_order(call: Call, record: TodoOrder) -> Plan:

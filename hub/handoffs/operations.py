@@ -2,24 +2,28 @@
 
 from typing import Annotated
 
-from hub.brain.decisions import record_decision
+from hub.brain.decisions import record_decisions
 from hub.chats import edits
 from hub.core.call import Call, View
 from hub.core.operation import reads, writes
 from hub.core.request import MAX_ITEMS, InProject, InSession, doc
-from hub.errors import Invalid, NotFound
+from hub.errors import Invalid, NotFound, TooLarge
 from hub.handoffs import table
 from hub.handoffs.changes import HandedOff
-from hub.handoffs.results import HandoffPage, Item, Recorded, item_of
+from hub.handoffs.results import HandoffPage, Recorded, item_of
 from hub.leases import ending
 from hub.leases import table as leases
 from hub.leases.paths import normalise_all
 from hub.sessions import presence
 from hub.sessions.names import EVERYONE
 from hub.text.ids import new_id
+from hub.text.slices import first_page
 from hub.text.times import SECOND
 from hub.todos import board
 from hub.todos.changes import TodoDone
+
+MOST_LISTED = 250
+"""Todos, done and decisions together. A handoff is one transaction, which others wait for."""
 
 
 class Handoff(InSession):
@@ -56,6 +60,11 @@ class Handoff(InSession):
 def handoff(call: Call, request: Handoff) -> Recorded:
     if not request.summary.strip():
         raise Invalid("`summary` must say what you did, and the state that it is in.")
+    if (listed := len(request.todos) + len(request.done) + len(request.decisions)) > MOST_LISTED:
+        raise TooLarge(
+            f"`todos`, `done` and `decisions` have {listed:,} items, and a handoff may have "
+            f"{MOST_LISTED}. Record some first with todo or remember."
+        )
     me, handoff_id = call.me, new_id("h")
     to = presence.recipient(call, request.to).replace(EVERYONE, "")
     held = [lease for lease in leases.of_session(call, me.handle) if not lease.reserved_for]
@@ -70,7 +79,7 @@ def handoff(call: Call, request: Handoff) -> Recorded:
     until = call.now + max((lease.ttl for lease in reserved), default=leases.DEFAULT_TTL) * SECOND
     todos = [] if request.keep else board.reopen_taken(call, me.handle, me.actor, to, until)
     todos += [board.add(call, text, (), to, until, handoff_id) for text in _said(request.todos)]
-    decisions = [record_decision(call, text, files) for text in _said(request.decisions)]
+    decisions = record_decisions(call, _said(request.decisions), files)
     if reserved:
         ending.reserve(call, reserved, to)
     released = [lease for lease in held if not to or lease.automatic]
@@ -110,5 +119,6 @@ def handoffs(view: View, request: Handoffs) -> HandoffPage:
     before = table.by_id(view, request.before) if request.before else None
     if request.before and before is None:
         raise NotFound(f"No handoff has the id {request.before!r}.")
-    items: list[Item] = [item_of(view, row) for row in table.latest(view, request.limit, before)]
-    return HandoffPage(items)
+    rows = table.latest(view, request.limit, before)
+    page = first_page(rows, lambda row: len(row.title) + len(row.summary) + len(row.files))
+    return HandoffPage([item_of(view, row) for row in page])

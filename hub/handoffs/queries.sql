@@ -1,8 +1,10 @@
--- record: A handoff.
+-- record: A handoff, or the text of one that came without it.
 INSERT INTO handoffs (log, id, at, agent, handle, title, summary, branch, files, recipient, origin,
                       entry)
 VALUES (:log, :id, :written_at, :agent, :handle, :title, :summary, :branch, :files, :recipient,
-        :origin, :entry);
+        :origin, :entry)
+ON CONFLICT (log, id) DO UPDATE
+SET title = excluded.title, summary = excluded.summary, entry = excluded.entry;
 
 -- account_for: A session that hands off has abandoned nothing.
 DELETE FROM abandoned WHERE log = :log AND handle = :handle;

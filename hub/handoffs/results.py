@@ -9,6 +9,7 @@ from hub.core.call import View
 from hub.core.result import Grid, Result
 from hub.handoffs import table
 from hub.handoffs.changes import HandedOff
+from hub.ledger.change import BLANKS
 from hub.ledger.entry import author_of
 from hub.ledger.log import entries_from
 from hub.storage.sql import unpack
@@ -87,8 +88,13 @@ def item_of(view: View, row: table.Row) -> Item:
     for entry in entries_from(view.db, row.entry, 1):
         if isinstance(entry.change, HandedOff):  # Else it is damaged.
             found = (memories.by_id(view.db, each) for each in entry.change.decisions)
-            decisions = [memory.text for memory in found if memory and not memory.forgotten]
+            decisions = [
+                memory.text
+                for memory in found
+                if memory and not (memory.forgotten or memory.is_blank)
+            ]
             left = [todo for each in entry.change.todos if (todo := board.by_id(view, each))]
+            left = [todo for todo in left if todo.text not in BLANKS]
     return Item(
         id=row.id,
         index=row.entry,

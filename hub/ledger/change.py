@@ -8,6 +8,9 @@ from msgspec import Struct
 from hub.storage.sql import Sql
 
 ERASED = "[erased]"
+WITHHELD = "[withheld]"
+"""In place of a text that was no longer in force when another hub passed on its record."""
+BLANKS = (ERASED, WITHHELD)
 
 
 class Actor(Struct, frozen=True):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from hub.core.call import Call, View
 from hub.core.request import MAX_ITEMS
 from hub.errors import Invalid, NotFound, Refused
-from hub.ledger.change import Actor
+from hub.ledger.change import BLANKS, WITHHELD, Actor
 from hub.ledger.entry import author_of
 from hub.text.ids import new_id
 from hub.text.quoting import EXCERPT, clip, name, names
@@ -32,6 +32,11 @@ class Row(Struct):
     added_at: int
     origin: str
     blocked: int
+
+    @property
+    def is_unfinished(self) -> bool:
+        """A todo without its text is off the board, and holds up no other."""
+        return self.state in UNFINISHED and self.text not in BLANKS
 
 
 def find(view: View, ids: Sequence[str]) -> list[Row]:
@@ -74,7 +79,7 @@ def needs_of(view: View, ids: Sequence[str]) -> dict[str, list[str]]:
 
 def still_unfinished(view: View, ids: set[str]) -> set[str]:
     rows = view.db.all(Row, SQL.by_ids, ids=list(ids)) if ids else []
-    return {row.id for row in rows if row.state in UNFINISHED}
+    return {row.id for row in rows if row.is_unfinished}
 
 
 def in_hand(view: View) -> dict[str, str]:
@@ -129,17 +134,19 @@ def take_next(call: Call) -> Row | None:
 
 
 def take(call: Call, todo: Row) -> None:
-    if todo.state == "taken" and todo.taker == call.me.handle:
-        return
     obstacle = ""
-    if todo.state != "open":
+    if todo.text in BLANKS:
+        obstacle = "has no text: it was erased, or dropped elsewhere"
+    elif todo.state == "taken" and todo.taker == call.me.handle:
+        return
+    elif todo.state != "open":
         obstacle = f"is already {todo.state} by {name(author_of(todo.taker, todo.agent))}"
     elif todo.reserved_until > call.now and not call.me.answers_to(todo.recipient):
         left = span(todo.reserved_until - call.now)
         obstacle = f"is reserved for {todo.recipient} for another {left}"
     elif todo.blocked:
         needs = find(call, needs_of(call, [todo.id])[todo.id])
-        obstacle = f"must wait for {names([row.id for row in needs if row.state in UNFINISHED])}"
+        obstacle = f"must wait for {names([row.id for row in needs if row.is_unfinished])}"
     if obstacle:
         advice = "Call todo with action=take and no id for the next free one."
         raise Refused(f"Todo {todo.id} {obstacle}. {advice}", "todo_unavailable")
@@ -148,6 +155,8 @@ def take(call: Call, todo: Row) -> None:
 
 def finish(call: Call, todo: Row, move: type[TodoMoved]) -> None:
     """Finishing twice does nothing, and what is done cannot be dropped."""
+    if todo.text == WITHHELD and move.state == "done":
+        raise Refused(f"Todo {todo.id} was dropped elsewhere, and its text never came here.")
     if todo.state not in (move.state, "done"):
         call.record(move(todo.id, todo.taker if todo.state == "taken" else ""))
 
@@ -156,4 +165,4 @@ def reopen_taken(call: Call, handle: str, by: Actor, to: str = "", until: int = 
     taken = call.db.all(Row, SQL.taken_by, handle=handle)
     for todo in taken:
         call.ledger.append(TodoReopened(todo.id, handle, to, until if to else 0), by)
-    return [todo.id for todo in taken]
+    return [todo.id for todo in taken if todo.is_unfinished]

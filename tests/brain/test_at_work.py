@@ -5,6 +5,7 @@ import json
 import pytest
 from mcp import MCPError
 
+from hub.errors import TooLarge
 from tests.brain.samples import UNRELATED
 
 
@@ -179,3 +180,11 @@ async def test_remember_says_when_it_redacted_something(team, rose):
             "stored as [redacted]"
             in (await client.call_tool("remember", arguments)).content[0].text
         )
+
+
+def test_a_handoff_has_a_limit_and_its_decisions_share_their_ties(team, rose):
+    files, texts = [f"src/{n}.py" for n in range(20)], [f"Choice {n}" for n in range(250)]
+    with pytest.raises(TooLarge, match="251 items"):
+        rose.handoff(summary="Done", decisions=texts, todos=["One more"])
+    rose.handoff(summary="Done", decisions=texts, files=files)
+    assert rose.recall(kind="decision", limit=1).results[0].files == ["src"]

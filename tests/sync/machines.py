@@ -56,6 +56,11 @@ class Machine:
     def erase(self, erased_id):
         self.hub.api.erase(project="shop", id=erased_id)
 
+    def decide(self, decision, project="shop"):
+        """Accept or refuse every erasure that waits."""
+        if waiting := [each.id for each in self.hub.api.erasures(project=project).erasures]:
+            self.hub.api.decide_erasures(project=project, ids=waiting, decision=decision)
+
     def texts(self, **filters):
         return sorted(found.text for found in self.agent.recall(limit=50, **filters).results)
 

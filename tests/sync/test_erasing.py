@@ -2,6 +2,9 @@
 
 import pytest
 
+from hub.errors import Forbidden, Refused
+from tests.sync.machines import plant, record
+
 SECRET = "the launch is on the ninth"
 
 
@@ -28,6 +31,8 @@ def test_an_erasure_reaches_every_hub(team, ana, ben, kind):
     assert "Erased text is still in" in ben.share().notes[0]
     ana.quick_sync()  # Before it has pulled.
     ana.share()
+    assert (ana.texts(), SECRET in ana.stored_prose()) == (["kept"], True)
+    ana.decide("accept")
     cleo = team.join("cleo")
     cleo.share()
     for machine in (ana, ben, cleo):
@@ -67,16 +72,18 @@ def test_scrub_replaces_committed_files(team, ana, ben):
 
 
 def test_a_writer_destroys_nothing_and_an_admin_finishes_the_job(ana, ben):
-    writer = ben.hub.user("zoe", role="write").token
+    writer = ben.hub.user("zoe", role="write", projects=["shop"])
     written = write(ana, "handoff")
-    ana.share(), ben.share(token=writer)
+    ana.share(), ben.share(token=writer.token)
     ana.erase(written)
     ana.share()
     for _ in range(2):
-        [skip] = ben.share(token=writer).skipped
-        assert (skip.code, f"baton erase {written}" in skip.reason) == ("needs_admin", True)
-        assert SECRET in ben.stored_prose()
-    assert ben.share().skipped == []
+        [note] = ben.share(token=writer.token).notes
+        assert "baton erasures" in note and SECRET in ben.stored_prose()
+    for decision in ("accept", "refuse"):
+        with pytest.raises(Forbidden, match="admin"):
+            writer.decide_erasures(project="shop", ids=[written], decision=decision)
+    ben.decide("accept")
     assert SECRET not in ben.stored_prose()
 
 
@@ -91,9 +98,136 @@ def test_a_writer_never_takes_in_text_that_is_already_erased(ana, ben):
 
 def test_undoing_a_forget_elsewhere_does_not_outlive_an_erasure(ana, ben):
     written = ana.agent.remember(text=SECRET).id
-    ana.agent.forget(id=written)
     ana.share(), ben.share()
+    ben.agent.forget(id=written)
     ben.hub.api.unforget(project="shop", id=written)
     ana.erase(written)
-    ana.share(), ben.share(), ana.share()
+    ana.share(), ben.share(), ben.decide("accept"), ana.share()
     assert SECRET not in ana.stored_prose() + ben.stored_prose()
+
+
+@pytest.mark.parametrize("editor_syncs_first", [True, False])
+def test_an_erasure_covers_what_was_written_without_knowing_of_it(
+    team, ana, ben, editor_syncs_first
+):
+    ana.agent.remember(key="db", text=SECRET)
+    ana.share(), ben.share()
+    for base in (1, 2):
+        ben.agent.remember(key="db", text=f"{SECRET}, edit {base}", base=base)
+    ana.erase("db")
+    ana.agent.remember(key="db", text="See the vault")
+    for machine in (ben, ana, ben) if editor_syncs_first else (ana, ben, ana):
+        machine.share()
+    assert SECRET not in ana.stored_prose()
+    assert (b"edit 2" in b"".join(ben.files().values())) == editor_syncs_first
+    assert [found.state for found in ben.agent.recall().results] == ["current"]
+
+    ben.decide("accept")
+    ben.share(), ana.share(scrub=True), ben.share()
+    cleo = team.join("cleo")
+    cleo.share()
+    for machine in (ana, ben, cleo):
+        assert machine.texts() == ["See the vault"]
+        assert SECRET not in machine.stored_prose() and not in_folder(machine)
+        assert "conflict" not in machine.hub.boot("new").briefing
+        assert machine.hub.api.verify(project="shop").ok
+        assert machine.quick_sync().notes == []
+
+
+def forge_erasure(machine, written, **fields):
+    [last] = [each for each in machine.records() if each["type"] != "erasure"][-1:]
+    whole = {"memory": written, "generation": 1} if last["type"] == "memory" else {}
+    erasure = record("erasure", id=last["id"], **whole | fields)
+    return plant(machine.folder, "forged.jsonl", erasure)
+
+
+@pytest.mark.parametrize("kind", ["memory", "handoff", "todo"])
+def test_an_erasure_on_a_branch_hides_text_until_it_is_refused(team, ana, kind):
+    written = write(ana, kind)
+    ana.quick_sync()
+    before, forged = ana.files(), forge_erasure(ana, written)
+    assert "baton erasures" in ana.sync("--import", "--yes").notes[0]
+    assert ana.texts() == []
+    assert SECRET not in ana.hub.boot("new", level="L3").briefing
+
+    content = forged.read_bytes()
+    forged.unlink()  # Back on main.
+    ana.quick_sync(scrub=True)
+    assert ana.files() == before
+    [waiting] = ana.hub.api.erasures(project="shop").erasures
+    assert (waiting.id, waiting.by, SECRET in waiting.line) == (written, "eve", True)
+    assert "Refused 1 erasure" in ana.run("erasures", "--refuse").stdout
+    forged.write_bytes(content)
+    assert ana.quick_sync().notes == []
+    assert ana.texts() == [SECRET]
+    assert ana.hub.api.verify(project="shop").ok
+
+    ana.erase(written)
+    assert SECRET not in ana.stored_prose() + repr(ana.hub.sql("SELECT * FROM hidden_texts"))
+    assert ana.hub.api.verify(project="shop").ok
+
+
+@pytest.mark.parametrize("kind", ["memory", "handoff", "todo"])
+def test_text_that_an_erasure_kept_out_arrives_once_it_is_refused(ana, ben, kind):
+    written = write(ana, kind)
+    ana.quick_sync()
+    forge_erasure(ana, written)
+    ana.push()
+    for _ in range(2):
+        assert "1 text" in ben.share().notes[0]
+    assert SECRET not in ben.stored_prose()
+    ben.decide("refuse")
+    assert ben.share().notes == []
+    assert ben.texts() == [SECRET]
+    assert ben.hub.api.verify(project="shop").ok
+
+
+def test_text_that_was_hidden_at_its_first_export_follows_a_refusal(ana, ben):
+    written = write(ana, "todo")
+    forged = forge_erasure(ana, written)
+    ana.quick_sync()
+    forged.unlink()
+    assert not in_folder(ana)
+    ana.push(), ben.share()
+    ana.decide("refuse")
+    ana.share(), ben.share()
+    assert ben.agent.todo(action="take").todos[0].text == SECRET
+
+
+def test_a_refusal_does_not_hold_against_a_later_erasure(team, ana, ben):
+    written = write(ana, "memory")
+    ana.share(), ben.share()
+    forge_erasure(ben, written)
+    ben.quick_sync(import_only=True), ben.decide("refuse")
+    (ben.folder / "records" / "forged.jsonl").unlink()
+    team.clock.advance(1)
+    ana.erase(written)
+    ana.share(), ben.share()
+    assert ben.texts() == []
+
+
+def test_accepting_shows_the_text_and_asks_first(ana):
+    written = write(ana, "memory")
+    forge_erasure(ana, written)
+    ana.quick_sync(import_only=True)
+    with pytest.raises(Refused, match="--refuse"):
+        ana.hub.api.unforget(project="shop", id=written)
+    asked = ana.run("erasures", "--accept", input="n\n", status=2)
+    assert "ninth" in asked.stdout and "destroy 2 texts" in asked.stderr
+    assert "No erasure of other" in ana.run("erasures", "other", "--accept", status=2).stderr
+    ana.run("erasures", "launch", "--accept", input="y\n")
+    assert SECRET not in ana.stored_prose()
+    assert "No erasure waits" in ana.run("erasures").stdout
+    assert [each["agent"] for each in ana.records() if each["type"] == "erasure"] == ["eve"] * 2
+
+
+def test_an_erasure_of_one_revision_covers_its_copies_and_no_other(ana):
+    first = ana.agent.remember(key="db", text="Earlier")
+    ana.agent.remember(key="db", text=SECRET)
+    revision = ana.records()[-1]["id"]
+    ana.agent.forget(id="db")
+    ana.hub.api.unforget(project="shop", id="db")
+    ana.hub.api.add_records(project="shop", records=[record("erasure", id=revision)])
+    assert [each.id for each in ana.hub.api.erasures(project="shop").erasures] == [first.id]
+    ana.decide("accept")
+    assert SECRET not in ana.stored_prose() and "Earlier" in ana.stored_prose()

@@ -41,7 +41,9 @@ def test_adding_twice_adds_nothing_and_a_dry_run_says_so_first(hub):
     assert send(hub, *EVERY_TYPE * 2) == pretended
     assert (pretended.added, {skip.code for skip in pretended.skipped}) == (7, {"duplicate"})
     listed = hub.api.list_records(project="shop").records
-    assert [each.type for each in listed] == [each["type"] for each in EVERY_TYPE]
+    assert [each.type for each in listed] == [each["type"] for each in EVERY_TYPE[:-1]]
+    hub.api.decide_erasures(project="shop", ids=["h-1"], decision="accept")
+    assert hub.api.list_records(project="shop").records[-1].type == "erasure"
     assert hub.api.verify(project="shop").ok
 
 
@@ -153,3 +155,16 @@ def test_an_import_goes_in_slices_while_an_agent_may_be_at_work(lite_hub, quiet_
     engine.write = lambda *arguments: writes.append(arguments) or write(*arguments)
     assert add(lite_hub, *(record(id=f"m-{n}") for n in range(20))) == (20, [])
     assert len(writes) == slices
+
+
+def test_large_records_are_written_and_listed_a_few_at_a_time(lite_hub):
+    engine, writes = lite_hub.engine, []
+    write = engine.write
+    engine.write = lambda *arguments: writes.append(arguments) or write(*arguments)
+    files = [f"src/{n}.py" for n in range(1000)]
+    assert add(lite_hub, *(record(id=f"m-f{n}", files=files) for n in range(3))) == (3, [])
+    assert len(writes) == 3
+    send(lite_hub, *(record(id=f"m-{n}", text="x " * 30_000) for n in range(30)))
+    with Client(lite_hub.url, lite_hub.token) as client:
+        pages = [len(page.records) for page in transfer.pages(client, "shop")]
+    assert (len(pages), sum(pages)) == (2, 33)

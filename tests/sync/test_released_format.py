@@ -9,6 +9,11 @@ import pytest
 FROZEN = Path(__file__).with_name("format-1")
 
 
+def in_full(machine):
+    ids = machine.hub.sql("SELECT id FROM memories WHERE log = 'shop' AND standing = 'current'")
+    return [machine.agent.recall(id=each).results[0] for (each,) in ids]
+
+
 @pytest.mark.parametrize("kind", ["plain", "encrypted"])
 def test_a_folder_of_format_1_opens(team, ana, kind):
     folder = shutil.copytree(FROZEN / kind, team.root / kind)
@@ -39,7 +44,8 @@ def test_a_folder_of_format_1_opens(team, ana, kind):
     assert (handoff.title, handoff.summary, handoff.to) == ("Cart", "The cart adds up", "codex")
     todos = ana.agent.todo(action="list").todos
     assert [(t.text, t.blocked) for t in todos] == [("Add tax", True), ("Print receipts", False)]
-    assert ana.hub.api.verify(project="shop").logs[0].erased == 1
+    assert "erased" in [text.state for text in in_full(ana)]
+    assert ana.hub.api.verify(project="shop").ok
 
 
 def test_the_example_in_the_manual_opens(ana):

@@ -14,12 +14,12 @@ from tests.support.hubs import clean_environment, run_baton, until
 
 # Spelled out, so that a new operation or a changed role must be decided here too.
 LEAST_ROLE = {
-    "read": """attach author briefing check check_commit checkpoint conflicts export handoffs
-        last_verified ledger list_records memories projects prove prove_growth recall search_index
-        sessions sign_in_link standup stats status timeline todo verify whoami why""",
+    "read": """attach author briefing check check_commit checkpoint conflicts erasures export
+        handoffs last_verified ledger list_records memories projects prove prove_growth recall
+        search_index sessions sign_in_link standup stats status timeline todo verify whoami why""",
     "write": """add_records boot chat_call chat_discard chat_edit chat_end chat_prompt chat_shell
-        chat_shell_done chat_start chat_turn_end claim edit_memory erase forget forget_memory
-        handoff leave message release remember resolve unforget""",
+        chat_shell_done chat_start chat_turn_end claim decide_erasures edit_memory erase forget
+        forget_memory handoff leave message name_records release remember resolve unforget""",
     "admin": "break_lease confirm_tokens create_token decide list_tokens rebuild revoke_token",
 }
 ROLES = list(LEAST_ROLE)

@@ -18,6 +18,13 @@ def _erase(here: Here, **sent: Any) -> erasing.ErasureReport:
     return msgspec.json.decode(send(here, erasing.erase, sent), type=erasing.ErasureReport)
 
 
+def confirm_erasure(question: str) -> None:
+    try:
+        click.confirm(question, abort=True, err=True)
+    except click.Abort:
+        raise Invalid("Nothing was erased. Answer y, or add --yes.") from None
+
+
 @click.command(help=erasing.erase.description)
 @click.argument("named", metavar="ID")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -31,11 +38,8 @@ def erase(here: Here, named: str, yes: bool, personal: bool, as_json: bool) -> N
         if plan.erased:
             if not as_json:
                 show([entry_grid(plan.preview)])
-            question = f"Destroy the text of {len(plan.erased):,} of the ledger's entries for good?"
-            try:
-                click.confirm(question, abort=True, err=True)
-            except click.Abort:
-                raise Invalid("Nothing was erased. Answer y, or add --yes.") from None
+            count = f"{len(plan.erased):,} of the ledger's entries"
+            confirm_erasure(f"Destroy the text of {count} for good?")
     report = _erase(here, id=named, personal=personal)
     say_json(report) if as_json else show_result(report)
 

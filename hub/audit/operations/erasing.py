@@ -3,14 +3,13 @@
 from typing import Annotated
 
 from hub.audit import finding, subjects
-from hub.audit.changes import SQL
-from hub.audit.erasing import erase_entries, scrub
+from hub.audit.changes import ProseErased
+from hub.audit.erasing import Eraser
 from hub.audit.scope import InLog
-from hub.core.call import Call, View, Visit
+from hub.core.call import View, Visit
 from hub.core.operation import runs
 from hub.core.request import doc
 from hub.core.result import Result
-from hub.errors import Unavailable
 from hub.ledger.entry import Entry
 from hub.storage.sql import Sql
 from hub.text.quoting import name, names
@@ -42,7 +41,7 @@ class ErasureReport(Result):
     erased: list[int]
     """The entries whose text is now gone; in a dry run, those whose text would be."""
     index: int | None = None
-    """The entry that records the erasure."""
+    """The entry that records the erasure; of a large one, the first."""
     preview: list[Entry] = []
     """In a dry run, the last few of them."""
     copies: list[str] = []
@@ -59,31 +58,23 @@ class ErasureReport(Result):
 
 @runs(Erase, command=None, idempotent=True)
 async def erase(visit: Visit, request: Erase) -> ErasureReport:
-    def look(view: View) -> tuple[subjects.Subject, ErasureReport]:
+    def look(view: View) -> tuple[subjects.Subject, Eraser, ErasureReport]:
         subject = subjects.look_up(view, request.db(view), request.id)
-        if subject.log != view.principal.personal_log:
-            view.principal.require("admin", "Erasing a project's text")
+        eraser = Eraser(visit.hub, subject.log, view.principal, view.session)
+        eraser.require_right()
         db = Sql(view.db.tx, log=subject.log)
-        intact = db.column(SQL.with_prose, entries=subject.entries(db))
+        intact = list(subject.intact(db))
         preview = [row.opened().public() for row in finding.fetch(db, intact[-_PREVIEWED:])]
-        return subject, ErasureReport(subject.id or request.id, intact, preview=preview)
+        return subject, eraser, ErasureReport(subject.id or request.id, intact, preview=preview)
 
-    def destroy(call: Call) -> ErasureReport:
-        holder = call if subject.log == call.log else call.in_log(subject.log)
-        erased = erase_entries(holder, subject.entries(holder.db), subject=subject.id)
-        index = holder.ledger.tree.size - 1 if erased else None
-        copies = _ELSEWHERE + [_IN_POSTGRESQL] * visit.hub.database.shared
-        return ErasureReport(dry_run.id, erased, index, copies=copies)
-
-    subject, dry_run = await visit.read(look)
+    subject, eraser, dry_run = await visit.read(look)
     if request.dry_run:
         return dry_run
-    report = await visit.write(destroy)
-    try:
-        await scrub(visit.hub, subject.log)  # Even if nothing was left: the last try may have died.
-    except Unavailable as error:
-        raise Unavailable(
-            f"The text is erased, but may linger in the hub's files. {error.message} "
-            "Erase it again to finish."
-        ) from error
-    return report
+    erasure = ProseErased([], subject.id, generation=subject.generation)
+    recorded: dict[int, list[int]] = {}
+    while sizes := await visit.hub.read(subject.log, subject.intact):
+        recorded |= await eraser.destroy(sizes, erasure)
+    await eraser.scrub()  # Even if nothing was left: the last try may have died.
+    erased = [entry for entries in recorded.values() for entry in entries]
+    copies = [*_ELSEWHERE, _IN_POSTGRESQL] if visit.hub.database.shared else _ELSEWHERE
+    return ErasureReport(dry_run.id, erased, min(recorded, default=None), copies=copies)

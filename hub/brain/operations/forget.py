@@ -7,6 +7,7 @@ from hub.core.call import Call
 from hub.core.operation import writes
 from hub.core.request import InProject, InSession, doc
 from hub.core.result import Result
+from hub.erasures.table import covering
 from hub.errors import Refused
 from hub.text.quoting import name
 
@@ -55,7 +56,17 @@ class Unforgotten(Result):
 def unforget(call: Call, request: Unforget) -> Unforgotten:
     call, memory = table.locked(call, request.id)
     if memory.erased:
+        over = covering(call.db, memory.rev, memory.id, memory.generation)
+        if over and over.state == "proposed":
+            advice = f"To keep its text: baton erasures --refuse {memory.id}"
+            raise Refused(f"Memory {memory.id} was erased elsewhere. {advice}", "erased")
         raise Refused(f"Memory {memory.id} was erased, and its text is gone for good.", "erased")
+    if memory.is_blank:
+        raise Refused(
+            f"Memory {memory.id} was no longer in force when it was synced, so its text never "
+            f"came here. Bring it back on {name(memory.origin)}, and sync.",
+            "withheld",
+        )
     if memory.forgotten:
         saving.restore(call, memory)
     return Unforgotten(memory.id)

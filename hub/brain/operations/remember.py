@@ -12,7 +12,7 @@ from hub.core.call import Call, Visit
 from hub.core.operation import runs
 from hub.core.request import MAX_ITEMS, InSession, doc
 from hub.core.result import Result
-from hub.errors import NotFound
+from hub.errors import NotFound, Refused
 from hub.text.quoting import name, quote
 from hub.text.redaction import MASK
 from hub.text.times import rfc3339
@@ -115,9 +115,15 @@ def save(call: Call, request: Remember) -> Remembered:
     """Without a session, only a stale `base` is a conflict."""
     origin = call.log
     call, current = _target(call, request)
+    if current and current.erased and request.base:
+        raise Refused(
+            f"Memory {name(current.key or current.id)} was erased, and an edit could bring its "
+            "text back. Write a new text that repeats none of it, without `base`.",
+            "erased",
+        )
     draft = draft_of(call, request, current, "" if call.log == origin else origin)
     if current is None:
-        call.record(draft)
+        saving.start(call, draft)
     elif _is_unseen(call, current, draft, request.base):
         draft = saving.contest(call, current, draft)
     else:
@@ -157,7 +163,7 @@ def _is_unseen(call: Call, current: Memory, draft: MemorySaved, base: int) -> bo
         draft.project,
         "",
     )
-    if is_own or current.forgotten or current.erased:
+    if is_own or current.forgotten or current.is_blank:
         return False
     if base or me is None:
         return base not in (0, current.depth)

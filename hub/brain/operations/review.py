@@ -13,6 +13,7 @@ from hub.core.operation import reads, runs
 from hub.core.request import MAX_ITEMS, InProject, doc
 from hub.core.result import Grid, Result
 from hub.text.quoting import name
+from hub.text.slices import first_page
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 
@@ -33,8 +34,9 @@ def memories(view: View, request: ListMemories) -> Recalled:
     for db in (view.db, table.personal(view)):
         rows = db.all(Memory, SQL.changed_last, standing=standing, limit=request.limit)
         current = (table.by_id(db, each) for each in dict.fromkeys(row.id for row in rows))
-        found += [shown(db, memory) for memory in current if memory]
-    return Recalled(results=found[: request.limit], mode="timeline")
+        found += [(db, memory) for memory in current if memory]
+    page = first_page(found[: request.limit], lambda each: each[1].size())
+    return Recalled(results=[shown(db, memory) for db, memory in page], mode="timeline")
 
 
 class ReadStats(InProject):

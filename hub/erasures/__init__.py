@@ -1,0 +1,1 @@
+"""Erasures that reach beyond one moment: those that arrive, and those that cover later texts."""
