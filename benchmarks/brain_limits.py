@@ -22,7 +22,8 @@ from hub.handoffs.operations import MOST_LISTED
 from hub.settings import Settings
 
 LONGEST_TEXT = ("the quick brown fox " * 4000)[:MAX_TEXT_BYTES]
-FILES = [f"src/part{n % 30}/{{a,b,c,d}}/{{e,f,g,h}}/**/file{n}*.py" for n in range(MAX_ITEMS)]
+FILES = [f"src/part{n % 30}/deep/**/file{n}*.py" for n in range(MAX_ITEMS)]
+BRACES = [f"src/{'{a,b,c,d}' * 4}/file{n}.py" for n in range(MAX_ITEMS)]
 AUTHOR = {"at": "2026-05-04T10:00:00Z", "agent": "eve", "origin": "far"}
 
 
@@ -85,7 +86,8 @@ async def memories(trial: Trial, session: str) -> None:
     large = {"session": session, "text": LONGEST_TEXT, "files": FILES, "key": "large"}
     await trial.time("64 KiB, 1,000 patterns", "remember", **large)
     await trial.time("its next revision", "remember", **large | {"title": "Again"})
-    await trial.time("the same", "forget", session=session, id="large")
+    await trial.time("1,000 of 256 spellings", "remember", **large | {"files": BRACES})
+    await trial.time("1,000 patterns", "forget", session=session, id="large")
     await trial.time("the same", "unforget", id="large")
     history = [
         memory(n, key="long", text=LONGEST_TEXT, parents=[f"m-{n - 1}"], depth=n)
@@ -111,6 +113,8 @@ async def records(trial: Trial) -> None:
     await trial.time("15 of 64 KiB", "add_records", records=texts[:15])
     tied = [memory(6000 + n, files=FILES) for n in range(20)]
     await trial.time("20 with 1,000 patterns", "add_records", records=tied)
+    braces = [memory(7000, files=BRACES)]
+    await trial.time("1,000 patterns of 256 spellings", "add_records", records=braces)
     await trial.time("1,000 of the newest", "recall", limit=MAX_ITEMS)
     await trial.add(texts, 15)
     await trial.time("1,000, many of 64 KiB", "recall", limit=MAX_ITEMS)

@@ -6,7 +6,7 @@ from typing import Annotated
 from adapters.soul import shapes
 from adapters.soul.calls import MOST_MEMORIES, AsAgent, Reply, arrive, remember
 from adapters.soul.memory import upsert_entities
-from adapters.soul.work import Decisions, Files, changes_of
+from adapters.soul.work import Decisions, Files, changes_of, first_that_fit
 from hub.brain.memory import SQL, Memory
 from hub.core.call import Call
 from hub.core.operation import AnyOperation, writes
@@ -71,7 +71,9 @@ class KvSave(Report, kw_only=True, rename="camel"):
 def n2_kv_save(call: Call, request: KvSave) -> Reply:
     if first := _arrive_again(call, n2_kv_save, request):
         return Reply(first.tell())
-    if note := changes_of(request.files_created, request.files_modified).note(request.checkout):
+    if note := changes_of(request, request.files_created, request.files_modified).note(
+        request.checkout
+    ):
         remember(call, note)
     recorded = _hand_off(call, request, "", keep=True)
     return Reply(f"Saved as {recorded.id}. You keep your files.{_earlier_todos(call, recorded)}")
@@ -95,7 +97,7 @@ def _hand_off(call: Call, request: Report, title: str, *, keep: bool) -> Recorde
         todos=todos,
         done=done,
         decisions=[text for text in request.decisions if text not in decided],
-        files=list(dict.fromkeys(files))[:MAX_ITEMS],
+        files=first_that_fit(dict.fromkeys(files)),
         keep=keep,
     )
     recorded: Recorded = handoff.function(call, translated)

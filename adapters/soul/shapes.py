@@ -2,7 +2,7 @@
 
 import json
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -34,13 +34,14 @@ class Changes(NamedTuple):
     modified: Sequence[FileChange] = ()
     deleted: Sequence[FileChange] = ()
 
-    def paths(self, checkout: str = "") -> list[str]:
+    def inside(self, checkout: str) -> Iterator[str]:
         """A path outside the checkout is left out here, and stays in the note's text."""
-        paths = []
         for change in (*self.created, *self.modified, *self.deleted):
             with suppress(Invalid):
-                paths.append(normalise(change.path, checkout))
-        return list(dict.fromkeys(paths))
+                yield normalise(change.path, checkout)
+
+    def paths(self, checkout: str = "") -> list[str]:
+        return list(dict.fromkeys(self.inside(checkout)))
 
     def note(self, checkout: str = "") -> Fields | None:
         """A handoff lists only paths, so what happened to each file is a memory beside it."""

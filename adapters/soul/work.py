@@ -1,5 +1,7 @@
 """Starting work, claiming files, and logging changes."""
 
+from collections.abc import Collection
+from itertools import accumulate, takewhile
 from typing import Annotated
 
 from adapters.soul.calls import MOST_MEMORIES, AsAgent, InCheckout, Reply, arrive, at_work, remember
@@ -8,7 +10,8 @@ from hub.brain.decisions import ties
 from hub.core.call import Call, Visit
 from hub.core.operation import runs, writes
 from hub.core.request import MAX_ITEMS, doc
-from hub.leases import claiming, table
+from hub.errors import TooLarge
+from hub.leases import claiming, limits, table
 from hub.leases.paths import index_key
 from hub.leases.queue import Queue
 from hub.sessions import presence
@@ -20,8 +23,19 @@ Files = Annotated[list[FileChange | str], doc("Files, and what changed", max_len
 Decisions = Annotated[list[str], doc("Each with its why", hint=True, max_length=MOST_MEMORIES)]
 
 
-def changes_of(*groups: Files) -> Changes:
-    return Changes(*([FileChange(f) if isinstance(f, str) else f for f in g] for g in groups))
+def changes_of(request: InCheckout, *groups: Files) -> Changes:
+    changes = Changes(*([FileChange(f) if isinstance(f, str) else f for f in g] for g in groups))
+    sizes = (limits.size_of([path]) for path in changes.inside(request.checkout))
+    if any(total > limits.MOST_IN_A_REQUEST for total in accumulate(sizes)):
+        raise TooLarge(f"A call may name {limits.MOST_IN_A_REQUEST:,} files. Name folders.")
+    return changes
+
+
+def first_that_fit(paths: Collection[str]) -> list[str]:
+    """As many of `paths` as one request may name."""
+    totals = accumulate(limits.size_of([path]) for path in paths)
+    fitting = takewhile(lambda total: total <= limits.MOST_IN_A_REQUEST, totals)
+    return [path for path, _ in zip(paths, fitting, strict=False)]
 
 
 class WorkStart(AsAgent, kw_only=True):
@@ -81,7 +95,9 @@ class WorkLog(InCheckout, kw_only=True, rename="camel"):
 
 @writes(WorkLog, listed=False)
 def n2_work_log(call: Call, request: WorkLog) -> Reply:
-    changes = changes_of(request.files_created, request.files_modified, request.files_deleted)
+    changes = changes_of(
+        request, request.files_created, request.files_modified, request.files_deleted
+    )
     paths = changes.paths(request.checkout)
     if author := _likeliest_author(call, request, paths):
         presence.enter(call, author)

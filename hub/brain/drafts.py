@@ -8,7 +8,7 @@ from hub.brain.changes import MemorySaved
 from hub.brain.memory import USUAL_IMPORTANCE, Memory
 from hub.core.call import Call
 from hub.errors import Invalid
-from hub.leases.paths import normalise_all
+from hub.leases.limits import by_key
 from hub.storage.sql import unpack
 from hub.text.ids import new_id
 from hub.text.times import DAY, HOUR, MINUTE, SECOND, WEEK
@@ -44,7 +44,7 @@ def draft_of(call: Call, request: "Remember", current: Memory | None, project: s
         rev=rev,
         type=kind,
         text=request.text,
-        files=files if request.files is None else normalise_all(request.files, checkout),
+        files=files if request.files is None else [*by_key(request.files, checkout).values()],
         branch=branch,
         title=request.title.strip(),
         key=key,

@@ -11,7 +11,7 @@ from hub.errors import Invalid, NotFound, TooLarge
 from hub.handoffs import table
 from hub.handoffs.changes import HandedOff
 from hub.handoffs.results import HandoffPage, Recorded, item_of
-from hub.leases import ending
+from hub.leases import ending, limits
 from hub.leases import table as leases
 from hub.leases.paths import normalise_all
 from hub.sessions import presence
@@ -68,8 +68,7 @@ def handoff(call: Call, request: Handoff) -> Recorded:
     me, handoff_id = call.me, new_id("h")
     to = presence.recipient(call, request.to).replace(EVERYONE, "")
     held = [lease for lease in leases.of_session(call, me.handle) if not lease.reserved_for]
-    files = request.files or [lease.path for lease in held] + edits.unreported(call, me.handle)
-    files = normalise_all(files[:MAX_ITEMS], me.checkout)
+    files = _files(call, request, [lease.path for lease in held])
     done = board.find(call, request.done)
     held = [] if request.keep else held
 
@@ -101,6 +100,14 @@ def handoff(call: Call, request: Handoff) -> Recorded:
     return Recorded(
         handoff_id, index, todos, freed, kept, to, not to or presence.is_known(call, to)
     )
+
+
+def _files(call: Call, request: Handoff, held: list[str]) -> list[str]:
+    """Files that the caller did not name are never a reason to refuse its handoff."""
+    if request.files:
+        return list(limits.by_key(request.files, call.me.checkout).values())
+    worked_on = held + edits.unreported(call, call.me.handle)
+    return normalise_all(worked_on[:MAX_ITEMS], call.me.checkout)
 
 
 def _said(texts: list[str]) -> list[str]:

@@ -188,3 +188,11 @@ def test_a_handoff_has_a_limit_and_its_decisions_share_their_ties(team, rose):
         rose.handoff(summary="Done", decisions=texts, todos=["One more"])
     rose.handoff(summary="Done", decisions=texts, files=files)
     assert rose.recall(kind="decision", limit=1).results[0].files == ["src"]
+
+
+def test_files_count_as_they_do_in_a_claim(team, rose):
+    files = [f"{{a,b,c,d}}/{n}.py" for n in range(251)]
+    with pytest.raises(TooLarge, match="1,000 paths"):
+        rose.remember(text="Too wide", files=files)
+    with pytest.raises(TooLarge, match="1,000 paths"):
+        rose.handoff(summary="Too wide", files=files)
