@@ -3,6 +3,7 @@
 import pytest
 
 from hub.errors import Forbidden, Refused
+from hub.text.times import rfc3339
 from tests.sync.machines import plant, record
 
 SECRET = "the launch is on the ninth"
@@ -231,3 +232,19 @@ def test_an_erasure_of_one_revision_covers_its_copies_and_no_other(ana):
     assert [each.id for each in ana.hub.api.erasures(project="shop").erasures] == [first.id]
     ana.decide("accept")
     assert SECRET not in ana.stored_prose() and "Earlier" in ana.stored_prose()
+
+
+@pytest.mark.parametrize("kind", ["memory", "handoff", "todo"])
+def test_hiding_and_deciding_on_either_database(team, database_url, kind):
+    ana = team.join("ana", database_url=database_url)
+    written = write(ana, kind)
+    for decision, left in (("refuse", [SECRET]), ("accept", [])):
+        forge_erasure(ana, written, at=rfc3339(team.clock.now + 1))
+        ana.quick_sync(import_only=True)
+        assert ana.texts() == []
+        assert ana.hub.api.verify(project="shop").ok
+        ana.decide(decision)
+        assert ana.texts() == left
+        team.clock.advance(60)
+    assert SECRET not in ana.stored_prose()
+    assert ana.hub.api.verify(project="shop").ok
