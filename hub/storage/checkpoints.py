@@ -33,19 +33,34 @@ def connect_for_checkpoints(path: Path) -> sqlite3.Connection:
     return connection
 
 
+def begin_reading(connection: sqlite3.Connection) -> None:
+    connection.execute("BEGIN")
+    connection.execute("PRAGMA schema_version").fetchall()
+
+
 def checkpoint(connection: sqlite3.Connection, mode: str) -> tuple[bool, int, int]:
-    """Whether it was blocked, how many frames the WAL has, and how many are in the file by now."""
+    """Whether it was blocked, how many frames the WAL has, and how many are in the file by now.
+
+    Hold the writer's turn, or a read on another connection. SQLite before 3.51.3 loses commits if
+    a write starts the WAL over just as a checkpoint begins (https://sqlite.org/wal.html, "The
+    WAL-Reset Bug"). A read keeps either the WAL from starting over or the checkpoint from copying.
+    """
     [(blocked, frames, copied)] = connection.execute(f"PRAGMA wal_checkpoint({mode})").fetchall()
     return bool(blocked), frames, copied
 
 
 def restart_wal(file: PageFile, turn: Turn) -> None:
     """Let the next write start the WAL over, unless a reader still needs it."""
-    with closing(connect_for_checkpoints(file.path)) as connection:
+    with (
+        closing(connect_for_checkpoints(file.path)) as connection,
+        closing(connect_for_checkpoints(file.path)) as reader,
+    ):
         copied = 0
         for _ in range(_MOST_PASSES):  # Each has only what was written during the last to copy.
             copied_before = copied
+            begin_reading(reader)
             blocked, frames, copied = checkpoint(connection, "PASSIVE")
+            reader.rollback()
             if blocked or frames - copied > FEW_PAGES:
                 return
             file.sync()  # SQLite leaves that to the checkpoint that reaches the WAL's end.

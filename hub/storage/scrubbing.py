@@ -16,7 +16,13 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 
 from hub.errors import Unavailable
-from hub.storage.checkpoints import FEW_PAGES, Turn, checkpoint, connect_for_checkpoints
+from hub.storage.checkpoints import (
+    FEW_PAGES,
+    Turn,
+    begin_reading,
+    checkpoint,
+    connect_for_checkpoints,
+)
 from hub.storage.pages import MOST_PAGES, PageFile, pages_in, salt_of, wal_of
 
 _PATIENCE_SECONDS = 30
@@ -60,7 +66,7 @@ class _Scrub:
         if self._must_vacuum:
             with turn():
                 self._control.executescript("VACUUM")
-        _begin_reading(self._reader)
+        begin_reading(self._reader)
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             self._end_if_stopping()
@@ -82,7 +88,7 @@ class _Scrub:
 
     def _catch_up(self) -> bool:
         """Copy the frames that are noted, and note the rest. Says whether it could."""
-        _begin_reading(self._spare)
+        begin_reading(self._spare)
         salt = salt_of(self._wal)
         blocked, frames, copied = checkpoint(self._control, "PASSIVE")
         if could := not blocked and salt == salt_of(self._wal):
@@ -101,7 +107,7 @@ class _Scrub:
             return False
         self._reader.rollback()
         blocked, _, _ = checkpoint(self._control, "TRUNCATE")
-        _begin_reading(self._reader)
+        begin_reading(self._reader)
         if self._another_process_wrote():
             self._all_unclean = True  # Its frames may have left the WAL before they were noted.
             return False
@@ -143,8 +149,3 @@ class _Scrub:
 
     def _pragma(self, name: str) -> int:
         return int(self._control.execute(f"PRAGMA {name}").fetchall()[0][0])
-
-
-def _begin_reading(connection: sqlite3.Connection) -> None:
-    connection.execute("BEGIN")
-    connection.execute("PRAGMA schema_version").fetchall()

@@ -10,15 +10,15 @@ import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
-from hub.storage import scrubbing, upkeep
-from hub.storage.pages import PageFile
+from hub.storage import checkpoints, scrubbing, upkeep
+from hub.storage.pages import PageFile, salt_of, wal_of
 from hub.storage.sql import Sql
 from hub.storage.sqlite import Sqlite, SqliteTx
-from hub.storage.sqlite_connection import connect
+from hub.storage.sqlite_connection import FILE_FORMAT, connect
 from tests.support.hubs import ThreadHub, until
 
 pytestmark = pytest.mark.anyio
@@ -247,3 +247,28 @@ async def test_closing_in_the_middle_of_a_scrub_logs_nothing(tmp_path, caplog):
     gc.collect()
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
     assert texts.are_whole_in(tmp_path / "baton.db")
+
+
+def test_the_wal_never_starts_over_under_a_checkpoint_that_copies(tmp_path, monkeypatch):
+    """SQLite before 3.51.3 can lose commits if it does."""
+    path, checkpoint, passes = tmp_path / "baton.db", checkpoints.checkpoint, []
+
+    def write_first(connection, mode):
+        if mode != "PASSIVE":
+            return checkpoint(connection, mode)
+        salt = salt_of(wal_of(path))
+        if passes:
+            writer.execute("INSERT INTO texts VALUES ('late')")
+        _, _, copied = outcome = checkpoint(connection, mode)
+        passes.append({"started over": salt_of(wal_of(path)) != salt, "copied": copied > 0})
+        return outcome
+
+    monkeypatch.setattr(checkpoints, "checkpoint", write_first)
+    with closing(connect(path)) as writer:
+        writer.executescript(f"{FILE_FORMAT}; CREATE TABLE texts AS SELECT zeroblob(2000000)")
+        checkpoints.restart_wal(file := PageFile(path), nullcontext)
+    file.close()
+    assert passes == [
+        {"started over": False, "copied": True},
+        {"started over": True, "copied": False},
+    ]
