@@ -22,6 +22,7 @@ _ABOUT_A_SECRET = r"""
 _SAME_SECRET = r"(?:[_.-]?(?:base|value|prod(?:uction)?|staging|dev|test|old|new|\d++))*+"
 _PATH = r"[^\s/=:<>]*+ / [^\s?&:]*+"
 _COMMIT = r"[0-9a-f]{40}|[0-9a-f]{7,12}"
+_MICROSECONDS = r"(?:1[7-9]|2\d)\d{14}"
 _CLOSERS = ".,;:)]}>*\\"
 
 _Judge = Callable[[re.Match[str], str, str], bool]
@@ -46,7 +47,9 @@ def _secrets(pattern: str, is_secret: _Judge, text: str, lowered: str) -> Iterat
         value = text[start:position]
         if match.lastgroup == "bare" and value[-1] in _CLOSERS:
             value = _without_closers(value)
-        if is_secret(match, text, value) and not is_stand_in(value):
+        if is_secret(match, text, value) and not (
+            is_stand_in(value) or _is_fencing_token(match, text, value)
+        ):
             yield start, start + len(value)
         elif start >= searched_twice:
             # A harmless value may hold another label. Looking only once keeps the time linear.
@@ -113,6 +116,12 @@ def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:
     # As in "the token fix is 3f2a9c1e".
     is_distant = link.count(" ") > 2 or word in _VAGUE_WORDS
     return is_secret and not (is_distant and compiled(_COMMIT).fullmatch(value))
+
+
+def _is_fencing_token(match: re.Match[str], text: str, value: str) -> bool:
+    """After a restore these are as long as a key, and agents pass them on in handoffs."""
+    label = compiled(r"(?:(?<![\w-])|(?<=fencing_))[Tt]oken").match(text, match.start())
+    return bool(label and compiled(_MICROSECONDS).fullmatch(value))
 
 
 def _stands_alone(match: re.Match[str]) -> bool:

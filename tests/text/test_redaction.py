@@ -178,3 +178,11 @@ def test_no_secret_is_stored_or_echoed(hub):
     assert secret not in str(hub.api.ledger(project="shop"))
     assert f'"{MASK}"' in hub.boot("kai").briefing
     assert not any(secret.encode() in f.read_bytes() for f in hub.home.rglob("*") if f.is_file())
+
+
+def test_a_restored_hubs_fencing_tokens_are_kept():
+    number = "1798901234567890"
+    for label in ("Granted a.py (token ", "fencing_token=", '"token": ', "The token is "):
+        assert redact(label + number) == label + number
+    for label in ("API_TOKEN=", "TOKEN=", "access_token=", "password: "):
+        assert redact(label + number) == label + "[redacted]"
