@@ -53,7 +53,10 @@ def call_or_start(hub: Address, operation: str, request: Json) -> Json:
 def upgrade_if_outdated(hub: Address) -> None:
     """In the background. The old hub serves until the new one is ready."""
     if hub.instance and _is_for_starter(hub):
-        _run_starter()
+        try:
+            _run_starter()
+        except OSError:  # Such as a full disk. The old hub's answer must still reach the client.
+            return
 
 
 def version_notice(hub: Address) -> str:

@@ -1,5 +1,6 @@
 """An older hub that Baton started is replaced. Of any other version, the user is told once."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -41,6 +42,13 @@ def test_a_hook_is_answered_by_the_released_hub_and_has_it_replaced(laptop, rele
     assert (bool(said.denial), said.warning) == (True, "")
     upgraded(laptop)
     assert chat.edit("src/cart.py").denial
+
+
+def test_a_hook_that_cannot_start_the_upgrade_still_blocks_the_edit(laptop, released):
+    laptop.baton("claim", "src/cart.py", **released)
+    (unwritable := laptop.home / "hook-started-hub").mkdir()
+    os.utime(unwritable, (0, 0))
+    assert laptop.chat().edit("src/cart.py").denial
 
 
 def test_the_bridge_replaces_the_released_hub(laptop, released):
