@@ -31,11 +31,12 @@ def restore(file: Path, identity: Path | None) -> None:
     """Fill an empty database from a backup: BATON_DATABASE_URL, or else the local hub's."""
     from hub.backup import files
 
-    name, restored = files.restore(Settings(), file, identity)
-    say(
-        f"Restored {restored.entries:,} ledger entries into {name}. Check them with "
-        "`baton verify`.\nText that was erased after the backup is back: erase it again."
-    )
+    settings = Settings()
+    name, restored = files.restore(settings, file, identity)
+    say(f"Restored {restored.entries:,} ledger entries into {name}.")
+    if settings.get("DATABASE_URL"):  # Otherwise the next steps may reach another database.
+        say("Start a hub on it, as `baton start` does with the same BATON_DATABASE_URL.")
+    say("Check with `baton verify`. Text that was erased after the backup is back: erase it again.")
     if restored.unconfirmed_tokens:
         say(
             f"{plural(restored.unconfirmed_tokens, 'access token')} will not work until you "

@@ -40,6 +40,8 @@ def database_url_meant(settings: Settings) -> str:
 
     if process := find_process(settings):
         with suppress(psutil.Error):
+            if "--sqlite" in process.cmdline():
+                return ""
             # The password is in no file. Without the variable, the hub went by the record.
             if in_use := Settings(process.environ()).get("DATABASE_URL"):
                 return in_use

@@ -48,11 +48,11 @@ class Laptop:
         listed = json.loads(self.baton("todo", "--json", **variables).stdout)
         return [todo["text"] for todo in listed["todos"]]
 
-    def serve_by_hand(self, version=None, **variables):
+    def serve_by_hand(self, version=None, options=(), **variables):
         """Run `baton serve`, perhaps under another version number."""
         renumber = f"import hub; hub.__version__ = {version!r}; " if version else ""
         code = f"{renumber}from hub.main import main; main()"
-        command = [sys.executable, "-P", "-c", code, "serve"]
+        command = [sys.executable, "-P", "-c", code, "serve", *options]
         self._by_hand.append(subprocess.Popen(command, env=self.env | variables))
         return until(lambda: self.hub, "the hub to start")
 

@@ -137,6 +137,20 @@ def test_start_leaves_a_hub_that_a_person_started(laptop):
     assert laptop.hub == before
 
 
+def test_a_backup_follows_a_hub_that_was_told_to_use_sqlite(laptop):
+    laptop.serve_by_hand(options=["--sqlite"], BATON_DATABASE_URL=ELSEWHERE)
+    assert "Backed up SQLite" in laptop.baton("backup", "hub.backup").stdout
+
+
+def test_a_restore_into_postgres_says_how_to_reach_it(laptop, postgres_url):
+    named = {"BATON_DATABASE_URL": postgres_url}
+    laptop.baton("todo", "add", "moved")
+    laptop.baton("backup", "hub.backup")
+    assert "`baton start`" in laptop.baton("restore", "hub.backup", **named).stdout
+    laptop.baton("start", **named)
+    assert laptop.todos() == ["moved"]
+
+
 def test_spellings_of_one_database_have_one_name():
     same = [
         "postgresql://ana:pw@localhost/shop",
