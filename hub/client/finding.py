@@ -91,8 +91,8 @@ def _end_stray(settings: Settings, process: psutil.Process) -> None:
 def _check_patience(settings: Settings, process: psutil.Process | None, waited: float) -> None:
     if process is None and waited > _UNKNOWN_HOLDER_SECONDS:
         raise Unavailable(
-            f"Another program holds {settings.lock_file}: `baton restore`, or a hub of another "
-            "user or container. Wait for it, or set another BATON_HOME."
+            f"A hub of another user or container holds {settings.lock_file}. Stop it there, or "
+            "set another BATON_HOME."
         )
     if process and waited > hub_process.START_SECONDS:
         raise Unavailable(

@@ -1,6 +1,7 @@
 """The local hub as the operating system sees it, for what the home's files do not tell."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -48,9 +49,11 @@ def find_process(settings: Settings) -> psutil.Process | None:
     """The home's hub, even if it does not answer. A process id in a file is never enough."""
     lock = str(settings.lock_file.resolve())
     for process in _candidates(settings):
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             command = process.cmdline()
             if process.pid == os.getpid() or "serve" not in command:
+                continue
+            if not _sees_the_same_folder(process, settings.home.resolve()):
                 continue
             # The lock file may have been deleted. A hub that Baton started is known without it.
             if any(file.path == lock for file in process.open_files()) or (
@@ -58,6 +61,11 @@ def find_process(settings: Settings) -> psutil.Process | None:
             ):
                 return process
     return None
+
+
+def _sees_the_same_folder(process: psutil.Process, folder: Path) -> bool:
+    """Linux also lists the processes of containers, to which the same path is another folder."""
+    return sys.platform != "linux" or folder.samefile(f"/proc/{process.pid}/root{folder}")
 
 
 def _candidates(settings: Settings) -> Iterator[psutil.Process]:

@@ -11,7 +11,7 @@ from hub.client.address import Address, read_address, running
 from hub.client.finding import find_hub
 from hub.client.hub_process import SERVE, START_SECONDS, find_process
 from hub.errors import Unavailable
-from hub.settings import DEFAULT_PORT, Settings
+from hub.settings import DEFAULT_PORT, Settings, read_token
 
 # Baton's own variables, and those of PostgreSQL's driver, TLS and the model's download.
 _CARRIED_OVER = ("BATON_", "PG", "SSL_", "HF_")
@@ -36,8 +36,9 @@ def replace(settings: Settings, old: Address, changes: Mapping[str, str]) -> Add
 
 def _run(settings: Settings, environ: dict[str, str], port: int, *options: str) -> Address:
     environ["BATON_HOME"] = str(settings.home)
-    # To a command, BATON_TOKEN is the token to send. It must not take the place of the home's.
-    if token := environ.pop("BATON_TOKEN", ""):
+    # To a command, BATON_TOKEN is the token to send. It must not take the place of the home's,
+    # nor keep the home's working after that has been replaced.
+    if (token := environ.pop("BATON_TOKEN", "")).strip() not in ("", read_token(settings)):
         environ["BATON_STARTERS_TOKEN"] = token
     if not Settings(environ).get("DATABASE_URL"):
         options += ("--sqlite",)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection
 from contextlib import AbstractAsyncContextManager
+from pathlib import Path
 from typing import Protocol, TypeVar
 
-from hub.errors import Invalid
+from hub.errors import Invalid, Refused
 from hub.settings import Settings
 from hub.storage.signals import Signals
 from hub.storage.sql import Tx
@@ -12,6 +13,8 @@ from hub.storage.sqlite import Sqlite
 from hub.text.times import Clock, system_clock
 
 T = TypeVar("T")
+
+_SQLITE_HEADER_BYTES = 100
 
 
 class Database(Protocol):
@@ -55,7 +58,7 @@ class Database(Protocol):
 def choose_database(settings: Settings, clock: Clock | None = None) -> Database:
     url = settings.get("DATABASE_URL")
     if not url:
-        return Sqlite(settings.home / "baton.db", clock or system_clock)
+        return Sqlite(_sqlite_file(settings), clock or system_clock)
     if not url.startswith(("postgresql://", "postgres://")):
         raise Invalid("BATON_DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
     try:
@@ -65,3 +68,17 @@ def choose_database(settings: Settings, clock: Clock | None = None) -> Database:
             f"PostgreSQL needs Baton's `postgres` extra: pip install '.[postgres]' ({error})."
         ) from error
     return Postgres(url, clock)
+
+
+def _sqlite_file(settings: Settings) -> Path:
+    """SQLite would take an emptied file for a new database, and delete the WAL beside it."""
+    file = settings.home / "baton.db"
+    was_used = settings.address_file.exists() or settings.token_file.exists()
+    if was_used and file.exists() and file.stat().st_size < _SQLITE_HEADER_BYTES:
+        raise Refused(
+            f"{file} has been emptied, though a hub has used this home. Move it and any "
+            "baton.db-wal out of the home. Then run `baton restore FILE` with a backup, or "
+            "`baton start` to begin with no data.",
+            "damaged",
+        )
+    return file

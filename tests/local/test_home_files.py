@@ -1,7 +1,9 @@
 """The home's files may be missing, empty, damaged or stale."""
 
 import json
+import os
 import shutil
+import subprocess
 import sys
 
 import psutil
@@ -47,6 +49,55 @@ def test_a_lost_token_is_replaced_and_the_old_one_ends(laptop):
         assert chat.edit("src/cart.py").denial
     with Client(laptop.hub.url, first) as client, pytest.raises(Unauthorized):
         client.whoami()
+
+
+def test_the_homes_token_can_be_replaced_though_the_hubs_starter_sent_it(laptop):
+    file = laptop.settings.token_file
+    file.write_text("leaked")
+    laptop.baton("start", BATON_TOKEN="leaked")
+    file.unlink()
+    assert "does not know" in laptop.baton("whoami", status=2, BATON_TOKEN="leaked").stderr
+
+
+def test_an_emptied_database_is_refused_until_it_is_moved_away(laptop):
+    laptop.baton("todo", "add", "kept")
+    laptop.baton("backup", "hub.backup")
+    laptop.baton("stop")
+    database, wal = laptop.home / "baton.db", laptop.home / "baton.db-wal"
+    wal.write_bytes(b"the last writes")
+    for content, command in [(b"", ["status"]), (b"\n", ["serve"]), (b"", ["backup", "other"])]:
+        database.write_bytes(content)
+        assert "has been emptied" in laptop.baton(*command, status=2).stderr
+        assert (database.read_bytes(), wal.read_bytes()) == (content, b"the last writes")
+
+    database.unlink()
+    wal.unlink()
+    laptop.baton("restore", "hub.backup")
+    assert laptop.todos() == ["kept"]
+
+
+def test_an_empty_database_file_in_a_new_home_is_filled(laptop):
+    (laptop.settings.home / "baton.db").touch()
+    assert laptop.todos() == []
+
+
+def test_a_containers_hub_with_the_same_home_path_is_left_alone(laptop):
+    isolated = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*isolated, "true"]).returncode:
+        pytest.skip("this machine allows no mount namespaces")
+    script = (
+        'mount -t tmpfs none "$BATON_HOME" && "$0" -m hub start >&2 && cat "$BATON_HOME"/*.json'
+    )
+    assert os.listdir(laptop.settings.home) == []
+    said = subprocess.check_output([*isolated, "sh", "-c", script, sys.executable], env=laptop.env)
+    its_hub = psutil.Process(json.loads(said)["pid"])
+    try:
+        laptop.baton("status")
+        laptop.baton("stop")
+        assert laptop.baton("stop").stdout == "No local hub is running.\n"
+        assert its_hub.net_connections("tcp")
+    finally:
+        its_hub.kill()
 
 
 def test_a_hub_with_a_token_of_its_own_says_so(laptop):
