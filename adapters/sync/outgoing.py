@@ -6,6 +6,7 @@ from adapters.sync import files
 from adapters.sync.index import Known
 from adapters.sync.run import Run
 from hub.exchange import transfer
+from hub.exchange.checking import redacted
 from hub.exchange.records import Erasure, Record
 
 _FULL_FILE_BYTES = 1024 * 1024
@@ -36,7 +37,7 @@ def _missing(run: Run, project: str, recipients: Sequence[str]) -> Iterator[Reco
         for record in records:
             if not run.index.holds(project, record, recipients):
                 record.origin = record.origin or run.origin
-                yield record
+                yield redacted(record)
 
 
 def _batches(records: Iterator[Record]) -> Iterator[dict[bytes, Record]]:

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from hub.brain import table
+from hub.brain import labelled, table
 from hub.brain.changes import MemorySaved
 from hub.brain.memory import USUAL_IMPORTANCE, Memory
 from hub.core.call import Call
@@ -39,7 +39,7 @@ def draft_of(call: Call, request: "Remember", current: Memory | None, project: s
     life = _life(str(request.ttl), TASK_LIFE if kind == "task" else 0)
     key, rev = table.key_name(request.key), new_id("m")
     checkout, branch = (call.me.checkout, call.me.branch) if call.session else ("", "")
-    return MemorySaved(
+    draft = MemorySaved(
         id=table.id_for(call.log, key) if key else rev,
         rev=rev,
         type=kind,
@@ -57,6 +57,7 @@ def draft_of(call: Call, request: "Remember", current: Memory | None, project: s
         confidence=None if request.confidence is None else round(request.confidence * 1000),
         project=project,
     )
+    return labelled.masked(draft, current.key if current else key)
 
 
 def split_topics(sent: list[str]) -> list[str]:

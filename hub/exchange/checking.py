@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
+from hub.brain import labelled
 from hub.brain.drafts import importance_of, split_topics
 from hub.brain.table import key_name
 from hub.core.arguments import parse
@@ -13,6 +16,7 @@ from hub.exchange.records import TYPES, Erasure, Handoff, Memory, Record, Revisi
 from hub.leases.paths import normalise_all
 from hub.sessions.names import fold, is_handle, slug
 from hub.text.quoting import quote
+from hub.text.redaction import redact
 from hub.text.times import parse_instant, rfc3339
 
 _LONGEST_AGENT = 64
@@ -48,7 +52,16 @@ def checked(fields: Mapping[str, Any]) -> Record:
         raise Invalid("`generation` needs `memory`, the memory that it is of.")
     if isinstance(record, Revision):
         _check_revision(record)
-    return record
+    return labelled.masked(record, record.key) if isinstance(record, Memory) else record
+
+
+def redacted(record: Record) -> Record:
+    """A stored record under today's rules, which know credentials that earlier ones let in."""
+    texts: dict[str, Any] = {name: redact(getattr(record, name)) for name in record.prose}
+    if not isinstance(record, Memory):
+        return replace(record, **texts)
+    topics = [redact(topic) for topic in record.topics]
+    return labelled.masked(replace(record, topics=topics, **texts), record.key)
 
 
 @lru_cache(maxsize=4096)
