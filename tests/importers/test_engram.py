@@ -2,8 +2,10 @@ import gzip
 import json
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from itertools import permutations
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -128,13 +130,37 @@ def test_later_versions_add_fields_and_mutations(lite_hub, folder):
 
 
 def test_a_database_in_use_is_read_with_its_log_and_left_alone(folder):
-    with closing(sqlite3.connect(folder / "engram.db", isolation_level=None)) as engram:
-        engram.execute("ALTER TABLE observations ADD COLUMN embedding BLOB DEFAULT x'ff00'")
-        engram.execute("UPDATE observations SET content = 'Only in the log' WHERE id = 2")
+    # Connections of one process would share their access to the log's index.
+    program = (
+        "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]);"
+        "print(flush=True); sys.stdin.read()"
+    )
+    changes = (
+        "ALTER TABLE observations ADD COLUMN embedding BLOB DEFAULT x'ff00';"
+        "UPDATE observations SET content = 'Only in the log' WHERE id = 2"
+    )
+    command = [sys.executable, "-c", program, folder / "engram.db", changes]
+    with Popen(command, stdin=PIPE, stdout=PIPE) as engram:
+        engram.stdout.readline()
         before = fingerprint(folder)
         records = read(folder).records["tidepool"]
         assert fingerprint(folder) == before
     assert "Only in the log" in [getattr(record, "text", "") for record in records]
+
+
+@pytest.mark.parametrize("left", [("", "-wal", "-shm"), ("", "-wal")])
+def test_a_database_that_was_not_closed_is_read_in_place(folder, tmp_path, monkeypatch, left):
+    crashed = tmp_path / "what? 100% #1"
+    crashed.mkdir()
+    with closing(sqlite3.connect(folder / "engram.db", isolation_level=None)) as engram:
+        engram.execute("UPDATE observations SET content = 'Only in the log' WHERE id = 2")
+        for ending in left:
+            shutil.copy(folder / f"engram.db{ending}", crashed)
+    before = fingerprint(crashed)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "nowhere to copy it"))
+    records = read(crashed).records["tidepool"]
+    assert "Only in the log" in [getattr(record, "text", "") for record in records]
+    assert before.items() <= fingerprint(crashed).items()
 
 
 @pytest.mark.parametrize(

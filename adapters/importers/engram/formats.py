@@ -1,10 +1,8 @@
 """Brings Engram's three formats (export, sync chunks and database) to one shape."""
 
-import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from msgspec import Struct
@@ -92,22 +90,25 @@ def is_database(path: Path) -> bool:
 
 
 def database(path: Path, files: Files) -> Dump:
-    """SQLite writes beside a database even to read it, so this reads a copy, with its log."""
     files.spend(path.stat().st_size, path)
-    with TemporaryDirectory() as folder:
-        copy = shutil.copyfile(path, Path(folder, "engram.db"))
-        with suppress(FileNotFoundError):
-            shutil.copyfile(f"{path.resolve()}-wal", f"{copy}-wal")
-        try:
-            with closing(sqlite3.connect(copy)) as connection:
-                tables = _tables(connection)
-        except (sqlite3.Error, UnicodeError) as error:
-            raise Invalid(
-                f"{path} is cut short or damaged: {error}. If Engram is running, stop it first."
-            ) from None
+    try:
+        with closing(sqlite3.connect(_for_reading(path.resolve()), uri=True)) as connection:
+            connection.execute("BEGIN")  # All tables as of one moment.
+            tables = _tables(connection)
+    except (sqlite3.Error, UnicodeError) as error:
+        raise Invalid(
+            f"{path} is cut short or damaged: {error}. If Engram is running, stop it first."
+        ) from None
     if "observations" not in tables:
         raise Invalid(f"{path} is a SQLite database, but not Engram's: it has no observations.")
     return Dump(path, shaped(tables, Contents, path))
+
+
+def _for_reading(path: Path) -> str:
+    """Unless told otherwise, SQLite writes a log and its index beside a database that it reads."""
+    if not Path(f"{path}-wal").exists():
+        return f"{path.as_uri()}?immutable=1"
+    return f"{path.as_uri()}?mode=ro&readonly_shm={Path(f'{path}-shm').exists()}"
 
 
 def _tables(connection: sqlite3.Connection) -> dict[str, list[Row]]:
