@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -48,7 +48,7 @@ class Waiting(Struct, kw_only=True):
 class WaitingErasures(Result):
     erasures: list[Waiting]
     hiding: int
-    """How many memories, handoffs and todos have hidden text, whatever the limit."""
+    """How many texts are hidden in all, whatever the limit."""
 
     def show(self) -> Sequence[Grid]:
         rows = [
@@ -62,12 +62,12 @@ class WaitingErasures(Result):
 @runs(ListErasures, read_only=True, command=None)
 async def erasures(visit: Visit, request: ListErasures) -> WaitingErasures:
     def look(db: Sql) -> WaitingErasures:
-        hiding = db.column(SQL.hiding)
+        hiding = db.value(SQL.count_hidden)
         if not request.limit:
-            return WaitingErasures([], len(hiding))
-        subjects = _subjects(db, request.ids) or chain(hiding, db.column(SQL.undecided))
+            return WaitingErasures([], hiding)
+        subjects = _subjects(db, request.ids) or db.column(SQL.hiding) + db.column(SQL.undecided)
         found = filter(None, (_waiting(db, subject) for subject in dict.fromkeys(subjects)))
-        return WaitingErasures(list(islice(found, request.limit)), len(hiding))
+        return WaitingErasures(list(islice(found, request.limit)), hiding)
 
     return await visit.hub.read(log_of(request.project, visit.principal), look)
 

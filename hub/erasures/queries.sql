@@ -79,6 +79,9 @@ SELECT DISTINCT saved FROM hidden_texts WHERE log = :log AND saved IN :entries;
 -- hiding: What has text set aside.
 SELECT DISTINCT subject FROM hidden_texts WHERE log = :log ORDER BY subject;
 
+-- count_hidden: How many texts are set aside.
+SELECT count(DISTINCT saved) FROM hidden_texts WHERE log = :log;
+
 -- undecided: What has an erasure that waits.
 SELECT DISTINCT coalesce((SELECT id FROM memories WHERE log = :log AND rev = e.id), e.id)
 FROM erasures AS e WHERE e.log = :log AND e.state = 'proposed' ORDER BY 1;

@@ -248,3 +248,14 @@ def test_hiding_and_deciding_on_either_database(team, database_url, kind):
         team.clock.advance(60)
     assert SECRET not in ana.stored_prose()
     assert ana.hub.api.verify(project="shop").ok
+
+
+def test_sync_counts_hidden_texts_as_the_listing_does(ana, ben):
+    for text in ("First", "Second"):
+        ana.agent.remember(key="db", text=text)
+        ana.share()
+    ben.share()
+    ana.erase("db")
+    ana.share()
+    assert "hidden here: 2 texts" in ben.share().notes[0]
+    assert [each.hidden for each in ben.hub.api.erasures(project="shop").erasures] == [2]
