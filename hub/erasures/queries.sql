@@ -31,11 +31,15 @@ ORDER BY e.state, e.generation DESC LIMIT 1;
     SELECT rev FROM memories WHERE log = :log AND id = :id UNION SELECT :id
 ) ORDER BY e.at, e.id;
 
--- generation: How often a memory had been erased before some time.
-SELECT max(generation) FROM erasures WHERE log = :log AND id = :id AND at < :before;
+-- generation: How often a memory had been erased before some time. A refused erasure does not count.
+SELECT max(generation) FROM erasures
+WHERE log = :log AND id = :id AND at < :before AND state <> 'refused';
 
--- greatest_generation: The same, as far as any of its revisions knows.
-SELECT max(generation) FROM memories WHERE log = :log AND id = :id;
+-- greatest_generation: The greatest that any of its revisions or erasures has, even a refused one.
+SELECT max(generation) FROM (
+    SELECT generation FROM memories WHERE log = :log AND id = :id
+    UNION ALL SELECT generation FROM erasures WHERE log = :log AND id = :id
+) AS known;
 
 -- memory_of: The memory that a revision belongs to.
 SELECT id FROM memories WHERE log = :log AND rev = :id;

@@ -66,4 +66,4 @@ def generation_of(db: Sql, memory: str, before: int = _EVER) -> int:
 
 
 def next_generation(db: Sql, memory: str) -> int:
-    return 1 + max(generation_of(db, memory), db.value(SQL.greatest_generation, id=memory) or 0)
+    return 1 + int(db.value(SQL.greatest_generation, id=memory) or 0)

@@ -259,3 +259,22 @@ def test_sync_counts_hidden_texts_as_the_listing_does(ana, ben):
     ana.share()
     assert "hidden here: 2 texts" in ben.share().notes[0]
     assert [each.hidden for each in ben.hub.api.erasures(project="shop").erasures] == [2]
+
+
+@pytest.mark.parametrize("refused", ["this erasure", "another"])
+def test_an_edit_after_a_refusal_does_not_bring_erased_text_back(team, ana, ben, refused):
+    written = ana.agent.remember(key="launch", text=SECRET).id
+    ana.share(), ben.share()
+    if refused == "another":
+        forged = record("erasure", memory=written, generation=1)
+        ben.hub.api.add_records(project="shop", records=[forged])
+    else:
+        ana.erase(written)
+        ana.share(), ben.share()
+    ben.decide("refuse")
+    ben.agent.remember(key="launch", text=f"{SECRET}, at noon", base=1)
+    team.clock.advance(1)
+    ana.erase(written)
+    ana.share(), ben.share(), ana.share(), ben.share()
+    assert SECRET not in ana.stored_prose()
+    assert ben.texts() == ([] if refused == "another" else [f"{SECRET}, at noon"])
