@@ -1,7 +1,7 @@
 """How long one request makes another project wait: `python -m benchmarks.bystander`.
 
 Each operation is called at its limits, on a project that is itself large, while a second process
-claims and releases a file in another project without a pause.
+claims, releases and recalls in another project.
 """
 
 import asyncio
@@ -22,40 +22,53 @@ from hub.errors import BatonError
 from tests.support.hubs import ProcessHub
 
 TARGET_SECONDS = 0.1
+WAITS = ("Slowest claim or release", "Slowest recall")
+
+Measure = Callable[[], list[str]]
 
 
 def stand_by(port: int, token: str, pipe: Connection) -> None:
-    """Answers each message on `pipe` with the longest wait since the one before."""
+    """Answers each message on `pipe` with the longest waits since the one before."""
+    longest = {"lease": 0.0, "search": 0.0}
+
+    async def repeat(kind: str, pause: float, **calls: dict[str, object]) -> None:
+        http = await Http.open(port, token)
+        booted = await http.post("/api/boot", {"project": "bystander", "agent": kind})
+        await http.post("/api/remember", {"session": booted["session"], "text": f"A {kind} note"})
+        while True:
+            for operation, arguments in calls.items():
+                started = time.perf_counter()
+                await http.post(f"/api/{operation}", arguments | {"session": booted["session"]})
+                longest[kind] = max(longest[kind], time.perf_counter() - started)
+            await asyncio.sleep(pause)
+            if kind == "lease" and pipe.poll():
+                pipe.recv()
+                pipe.send(tuple(longest.values()))
+                longest.update(lease=0.0, search=0.0)
 
     async def work() -> None:
-        http = await Http.open(port, token)
-        booted = await http.post("/api/boot", {"project": "bystander", "agent": "bystander"})
-        lease, longest = {"session": booted["session"], "paths": ["a.py"]}, 0.0
-        while True:
-            for operation in ("claim", "release"):
-                started = time.perf_counter()
-                await http.post(f"/api/{operation}", lease)
-                longest = max(longest, time.perf_counter() - started)
-            if pipe.poll(0.002):
-                pipe.recv()
-                pipe.send(longest)
-                longest = 0.0
+        lease: dict[str, object] = {"paths": ["a.py"]}
+        await asyncio.gather(
+            repeat("lease", 0.002, claim=lease, release=lease),
+            repeat("search", 0.02, recall={"query": "note"}),
+        )
 
     asyncio.run(work())
 
 
 @contextmanager
-def bystander(hub: ProcessHub) -> Iterator[Callable[[], float]]:
+def bystander(hub: ProcessHub) -> Iterator[Measure]:
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.Process(target=stand_by, args=(hub.port, hub.token, theirs))
     process.start()
 
-    def longest_wait() -> float:
+    def longest_waits() -> list[str]:
         ours.send(None)
-        return float(ours.recv())
+        return [verdict(waited) for waited in ours.recv()]
 
     try:
-        yield longest_wait
+        time.sleep(3)  # The search process starts.
+        yield longest_waits
     finally:
         process.terminate()
 
@@ -64,20 +77,20 @@ def verdict(waited: float) -> str:
     return ms(waited) + ("" if waited <= TARGET_SECONDS else ": MISSED")
 
 
-def at_their_limits(hub: ProcessHub, longest_wait: Callable[[], float]) -> None:
+def at_their_limits(hub: ProcessHub, longest_waits: Measure) -> None:
     rows, tried = [], set()
     for operation, title, call in extremes(hub):
         tried.add(operation)
-        longest_wait()
+        longest_waits()
         started, outcome = time.perf_counter(), "done"
         try:
             call()
         except BatonError as error:
             outcome = error.code
-        taken, waited = time.perf_counter() - started, longest_wait()
-        rows.append((f"`{operation}` {title}", outcome, ms(taken), verdict(waited)))
+        taken, waited = time.perf_counter() - started, longest_waits()
+        rows.append((f"`{operation}` {title}", outcome, ms(taken), *waited))
+    table("Operations at their limits", ("Call", "Outcome", "Took", *WAITS), rows)
     expect(tried >= operations().keys(), f"not tried: {operations().keys() - tried}")
-    table("Operations at their limits", ("Call", "Outcome", "Took", "Longest wait"), rows)
 
 
 async def serve_waiters(hub: ProcessHub, count: int) -> float:
@@ -107,14 +120,14 @@ async def serve_waiters(hub: ProcessHub, count: int) -> float:
     return time.perf_counter() - started
 
 
-def waiting(hub: ProcessHub, longest_wait: Callable[[], float]) -> None:
+def waiting(hub: ProcessHub, longest_waits: Measure) -> None:
     rows, usual = [], 0.0
     for count in (50, 500, 1000):
-        longest_wait()
+        longest_waits()
         each = asyncio.run(serve_waiters(hub, count)) / count
         usual = usual or each
-        rows.append((count, ms(each), at_most(each / usual, 2), verdict(longest_wait())))
-    table("Waiters for one lease", ("Waiters", "For each", "To 50", "Longest wait"), rows)
+        rows.append((count, ms(each), at_most(each / usual, 2), *longest_waits()))
+    table("Waiters for one lease", ("Waiters", "For each", "To 50", *WAITS), rows)
 
 
 if __name__ == "__main__":

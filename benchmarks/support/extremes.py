@@ -20,7 +20,7 @@ def text(size: int = 64 * 1024) -> str:
 
 
 def files(folder: str, length: int = 60) -> list[str]:
-    return [f"{folder}/part_{n % 40}/{n}_".ljust(length - 3, "é") + ".py" for n in range(1000)]
+    return [f"{folder}/part_{n % 40}/{n}_é".ljust(length - 3, "x") + ".py" for n in range(1000)]
 
 
 def braces(start: str, count: int = 3) -> list[str]:
@@ -76,9 +76,11 @@ def _leases(hub: RunningHub) -> Iterator[Extreme]:
 def _conflicts(hub: RunningHub) -> Iterator[Extreme]:
     ana, bob, cyd = (hub.boot(name, "conflicts") for name in ("ana", "bob", "cyd"))
     project = Caller(hub.api.connection, project="conflicts")
-    ana.claim(paths=files("src"))
+    ana.claim(paths=["src/"])
     conflict = bob.claim(paths=files("src")).conflicts[0].id
     yield case(ana, "resolve", "yield 1,000 files", conflict=conflict, action="yield", note=text())
+    bob.release(paths=["**"])
+    bob.claim(paths=["src/"])
     conflict = ana.claim(paths=files("src")).conflicts[0].id
     yield case(project, "decide", "1,000 files", conflict=conflict, winner="requester")
     with baton.waiting(hub, cyd, files("src")):
@@ -87,6 +89,7 @@ def _conflicts(hub: RunningHub) -> Iterator[Extreme]:
         hub.boot("eager", "conflicts").claim(paths=files("src"))
     yield case(project, "conflicts", "100 of 1,000 files", settled=True, limit=1000)
     yield case(ana, "release", "1,000 files that 100 others want", paths=["**"])
+    yield case(project, "conflicts", "while those 100 are closed")
 
 
 def _chats(hub: RunningHub) -> Iterator[Extreme]:
@@ -111,13 +114,14 @@ def _work(hub: RunningHub) -> Iterator[Extreme]:
     short = [f"{number} {text(400)}" for number in range(1000)]
     ana.claim(paths=files("src"))
     yield case(ana, "handoff", "1 MiB", summary=text(), decisions=[text() for _ in range(14)])
-    yield case(ana, "handoff", "1,000 todos", summary="Plan", todos=short)
+    yield case(ana, "handoff", "250 todos", summary="Plan", todos=short[:250])
+    for start in (250, 500, 750):
+        ana.handoff(summary="Plan", todos=short[start : start + 250])
     todos = [todo.id for todo in ana.todo(action="list").todos]
     yield case(ana, "todo", "after 1,000 others", action="add", text=text(), after=todos)
-    yield case(ana, "handoff", "1,000 done", summary="Done", done=todos)
-    for count in (100, 1000):
-        title, about = f"{count:,} decisions about 1,000 files", files("src")
-        yield case(ana, "handoff", title, summary=title, decisions=short[:count], files=about)
+    yield case(ana, "handoff", "250 done", summary="Done", done=todos[:250])
+    ana.claim(paths=files("src"))
+    yield case(ana, "handoff", "250 decisions, 1,000 leases", summary="Why", decisions=short[:250])
     for number in range(1000):
         ana.handoff(summary=text(), todos=[f"{number} {todo}" for todo in short[:10]])
     yield case(ana, "todo", "list of 10,000", action="list")
@@ -150,6 +154,12 @@ def _brain(hub: RunningHub) -> Iterator[Extreme]:
     records = [record | {"id": f"m-{n}", "text": text(1000)} for n in range(min(CHUNK, 8))]
     yield case(project, "add_records", "1 MiB", records=records)
     yield case(project, "list_records", limit=1000)
+    yield case(project, "name_records", digests=[f"m-{number}" for number in range(1000)])
+    erasure = {"type": "erasure", "at": "2027-01-02T00:00:00Z", "agent": "ana"}
+    project.add_records(records=[erasure | {"id": record["id"]} for record in records])
+    yield case(project, "erasures")
+    ids = [waiting.id for waiting in project.erasures().erasures]
+    yield case(project, "decide_erasures", ids=ids, decision="accept")
     yield case(project, "erase", "a memory", id=memory)
     personal = ana.remember(text=text(), scope="personal").id
     yield case(project, "erase", "a personal memory", id=personal)
@@ -172,5 +182,7 @@ def _hub(hub: RunningHub) -> Iterator[Extreme]:
     projects = [f"project-{number}" for number in range(1000)]
     yield case(hub.api, "create_token", "1,000 projects", user="ana", projects=projects)
     yield case(hub.api, "revoke_token", id=hub.user("bob", project="work").token_id)
-    for operation in ("list_tokens", "whoami", "projects", "sign_in_link", "author"):
+    yield case(hub.api, "confirm_tokens", all=True)
+    yield case(hub.boot("ana", "work"), "author")
+    for operation in ("list_tokens", "whoami", "projects", "sign_in_link"):
         yield case(hub.api, operation)

@@ -10,9 +10,11 @@ from hub.ledger.damage import open_stored
 from hub.ledger.log import size_of
 from hub.search.protocol import Document, Position, Update
 from hub.storage.sql import Sql
+from hub.text.slices import first_page
 
 # A page is read on the event loop, so it is small.
 PAGE = 32
+_PAGE_CHARACTERS = 32 * 1024
 _ERASING = ("erasure", "erasure.hidden", "erasure.undone")
 
 
@@ -43,6 +45,11 @@ def next_update(db: Sql, indexed: Position) -> Update | None:
     ]
     # An entry changes at most one row of each source, so a full page ends at a whole entry.
     end = min((rows[-1][0] + 1 for rows in sources if len(rows) == PAGE), default=size)
+    # Indexing long texts is slow, and every search waits for it.
+    in_order = sorted((row for rows in sources for row in rows), key=lambda row: row[0])
+    fitting = first_page(in_order, lambda row: len(row[1].text) if row[1] else 0, _PAGE_CHARACTERS)
+    if len(fitting) < len(in_order):
+        end = min(end, fitting[-1][0] + 1)
     update = Update(log, position_at(db, end), erase=bool(page.value(SQL.erasure, end=end)))
     for entry, document in sorted((row for rows in sources for row in rows), key=lambda r: r[0]):
         if entry >= end:

@@ -1,5 +1,7 @@
 """What the team knows about the files that a session was just granted."""
 
+from itertools import islice
+
 from hub.brain import anchors, table
 from hub.brain.memory import SQL, Memory
 from hub.core.call import Call
@@ -11,6 +13,7 @@ MOST_NOTES = 5
 # However many memories a file has, its claim reads only the latest.
 _READ_FOR_A_PATH = 20
 _READ_IN_ALL = 300
+_PATHS_LOOKED_UP = 100  # Of one claim, which other projects wait for.
 _WIDTH = 400
 
 
@@ -34,7 +37,7 @@ def about(call: Call, paths: dict[str, str]) -> list[str]:
 def _tied_to(call: Call, paths: dict[str, str]) -> dict[str, str]:
     """Revisions of memories, each with a path that it is about."""
     near: set[tuple[str, ...]] = set()
-    for key in paths:
+    for key in islice(paths, _PATHS_LOOKED_UP):
         terms = anchors.search_terms(key)
         near.update(call.db.rows(SQL.unnoted, handle=call.handle, limit=_READ_FOR_A_PATH, **terms))
         if len(near) >= _READ_IN_ALL:

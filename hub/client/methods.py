@@ -15,6 +15,7 @@ import hub.brain.operations.review
 import hub.briefing.operations
 import hub.conflicts.operations
 import hub.dashboard.operations
+import hub.erasures.operations
 import hub.exchange.operations
 import hub.handoffs.operations
 import hub.leases.operations
@@ -37,8 +38,10 @@ class Methods:
     conflicts = Method(hub.conflicts.operations.conflicts)
     create_token = Method(hub.access.operations.create_token)
     decide = Method(hub.conflicts.operations.decide)
+    decide_erasures = Method(hub.erasures.operations.decide_erasures)
     edit_memory = Method(hub.brain.operations.edit.edit_memory)
     erase = Method(hub.audit.operations.erasing.erase)
+    erasures = Method(hub.erasures.operations.erasures)
     export = Method(hub.audit.operations.reading.export)
     forget = Method(hub.brain.operations.forget.forget)
     forget_memory = Method(hub.brain.operations.edit.forget_memory)
@@ -51,6 +54,7 @@ class Methods:
     list_tokens = Method(hub.access.operations.list_tokens)
     memories = Method(hub.brain.operations.review.memories)
     message = Method(hub.messages.operations.message)
+    name_records = Method(hub.exchange.operations.name_records)
     projects = Method(hub.briefing.operations.projects)
     prove = Method(hub.audit.operations.proving.prove)
     prove_growth = Method(hub.audit.operations.proving.prove_growth)

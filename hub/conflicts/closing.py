@@ -10,7 +10,7 @@ from hub.core.call import Call
 from hub.ledger.change import Actor
 
 # Work is counted in paths, since each costs a few statements.
-_MOST_WORK = 1000
+_MOST_WORK = 400
 _WORK_OF_A_CONFLICT = 10
 
 

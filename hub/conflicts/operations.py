@@ -9,7 +9,7 @@ from hub.core.call import Call, View
 from hub.core.operation import reads, writes
 from hub.core.request import MAX_ITEMS, InProject, InSession, doc
 from hub.errors import Refused
-from hub.leases import claiming, comparing, ending
+from hub.leases import claiming, comparing, ending, limits
 from hub.leases import table as leases
 from hub.leases.paths import index_key
 from hub.leases.queue import Queue
@@ -82,9 +82,10 @@ def _hand_over(
     call: Call, conflict: Conflict, step: type[changes.ConflictStep], cause: str, note: str
 ) -> Resolved:
     """End the holder's leases, and grant the refused claim before anyone else can step in."""
-    keys = table.standing_keys(call, conflict.id)
+    # Read first: once the step is recorded they no longer count as contested, and wake nobody.
+    held = leases.by_keys(call, conflict.holder, table.standing_keys(call, conflict.id))
     call.record(step.of(conflict, note))
-    ending.end(call, leases.by_keys(call, conflict.holder, keys), cause, note=note)
+    ending.end(call, held, cause, note=note)
     result = _resolved(call, conflict)
     is_own = call.handle == conflict.requester
     requester = call.me if is_own else presence.by_handle(call, conflict.requester)
@@ -93,6 +94,7 @@ def _hand_over(
         theirs.session = requester
         result.claim = _repeat_claim(theirs, conflict, with_notes=is_own)
         presence.save_schedule(call, requester)
+        call.signal(ending.reservation_topic(call.log, requester.handle))  # It may be waiting.
     return result
 
 
@@ -101,7 +103,7 @@ def _repeat_claim(call: Call, conflict: Conflict, with_notes: bool) -> Claimed |
     wanted = {index_key(path): path for path in unpack(conflict.wanted)}
     held = [lease.key for lease in leases.overlapping(call, wanted) if lease.excludes(call.me)]
     taken = comparing.overlapping(call, wanted, held)
-    free = [path for key, path in wanted.items() if key not in taken]
+    free = limits.fitting(path for key, path in wanted.items() if key not in taken)
     if not free:
         return None
     return claiming.attempt(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from hub.access.principal import Principal
+from hub.core.workspace import Workspace
 from hub.errors import Invalid
 from hub.ledger.change import Actor, Change, Stamp
 from hub.sessions.session import Session
@@ -13,7 +15,6 @@ from hub.storage.sql import Sql
 
 if TYPE_CHECKING:  # Commands import the operations, and must not pay for the engine.
     from hub.core.engine import Hub
-    from hub.core.slices import Workspace
     from hub.core.writer import Batch
     from hub.ledger.log import Log
 
@@ -27,15 +28,17 @@ def session_required() -> Invalid:
 class View:
     """One project at one moment. `db` binds `:log` and `:now`."""
 
-    workspace: Workspace
-    """Set for the transactions of a request."""
-
     def __init__(self, db: Sql, principal: Principal, session: Session | None = None) -> None:
         self.db = db
         self.log: str = db.bound["log"]
         self.now: int = db.bound["now"]
         self.principal = principal
         self.session = session
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        """A request sets its own, which outlasts the transaction."""
+        return Workspace()
 
     @property
     def me(self) -> Session:

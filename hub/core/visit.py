@@ -9,7 +9,7 @@ from hub.access.principal import Principal
 from hub.core.call import Call, View
 from hub.core.result import Notice, Result
 from hub.core.retries import Retry
-from hub.core.slices import Workspace
+from hub.core.workspace import Workspace
 from hub.errors import BatonError
 from hub.messages import inbox
 from hub.sessions import presence

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from hub.access.principal import OWNER, Principal
 from hub.core.call import Call
-from hub.core.slices import Unfinished
+from hub.core.workspace import Unfinished
 from hub.errors import BatonError, Unavailable
 from hub.ledger.log import Log
 from hub.sessions.expiry import expire_due, make_due

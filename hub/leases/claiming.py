@@ -21,7 +21,7 @@ from hub.text.quoting import EXCERPT, clip, name
 from hub.text.times import rfc3339
 
 # A refusal names, and opens conflicts over, no more than this.
-MOST_OBSTACLES = 1000
+_MOST_OBSTACLES = 100
 _MOST_HOLDERS = 20
 _MOST_WAITERS = 10
 
@@ -53,6 +53,7 @@ def attempt(
     claimant, line = waiter or Waiter(), queue.line(call.log)
     claimant.session, claimant.reason = me, reason
     turn, ahead = Turn(call, line, claimant), []
+    line.sweep()
     if waiter or not line.is_empty():
         mine = [lease.key for lease in near if _is_as_good_as_claimed(lease, me)]
         # What is already the caller's is nobody's to wait for.
@@ -118,7 +119,7 @@ def _with_reservations(call: Call, me: Session, wanted: dict[str, str]) -> list[
         for lease in found:
             if lease.excludes(me):
                 holders.add(lease.handle)
-                if (obstacles := obstacles + 1) > MOST_OBSTACLES or len(holders) > _MOST_HOLDERS:
+                if (obstacles := obstacles + 1) > _MOST_OBSTACLES or len(holders) > _MOST_HOLDERS:
                     return list(near.values())
             elif lease.reserved_for and lease.key not in wanted:
                 wanted[lease.key] = lease.path

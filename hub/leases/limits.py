@@ -4,6 +4,7 @@ Granting or ending leases is one transaction, for which other projects wait.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from hub.core.call import View
 from hub.errors import TooLarge
@@ -24,6 +25,13 @@ def size_of(paths: Iterable[str]) -> int:
         for path in paths
         for spelling in expand_braces(path)
     )
+
+
+def fitting(paths: Iterable[str]) -> list[str]:
+    """As many of the first of `paths` as one request may name."""
+    paths = list(paths)
+    sizes = accumulate(size_of([path]) for path in paths)
+    return [path for path, size in zip(paths, sizes, strict=True) if size <= MOST_IN_A_REQUEST]
 
 
 def by_key(paths: Sequence[str], checkout: str) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Claiming, releasing and checking paths."""
 
-from itertools import islice
+from functools import partial
 from typing import Annotated
 
 from hub.core.call import Call, View, Visit
@@ -12,6 +12,7 @@ from hub.leases.patterns import ANY_DEPTH, is_plain
 from hub.leases.queue import Queue, Waiter
 from hub.leases.results import Checked, Claimed, Grant, Released, holder_of
 from hub.text.quoting import names
+from hub.text.slices import slices
 from hub.text.times import DAY, SECOND, rfc3339
 
 Paths = Annotated[
@@ -103,7 +104,7 @@ class Check(InProject):
 def check(view: View, request: Check) -> Checked:
     result = Checked(True, [])
     for lease in table.overlapping(view, _keys(view, request.paths)):
-        if len(result.holders) == claiming.MOST_OBSTACLES:
+        if len(result.holders) == MAX_ITEMS:
             break
         if lease.excludes(view.session):
             result.free = False
@@ -125,19 +126,23 @@ class BreakLease(InProject):
 
 @runs(BreakLease, role="admin", command="conflicts break", positional=("paths",))
 async def break_lease(visit: Visit, request: BreakLease) -> Released:
-    broken: list[str] = []
+    def find(view: View) -> list[table.Lease]:
+        near = table.overlapping(view, _keys(view, request.paths))
+        return [lease for lease in near if request.holder in ("", lease.handle)]
 
-    def break_some(call: Call) -> Released | list[str]:
-        """So many that other projects hardly wait. Only the last round makes the result."""
-        near = table.overlapping(call, _keys(call, request.paths))
-        chosen = (lease for lease in near if request.holder in ("", lease.handle))
-        leases = list(islice(chosen, MAX_ITEMS))
-        if not leases and not broken:
+    def end(leases: list[table.Lease], call: Call) -> list[str]:
+        """Any that has ended or been granted anew since it was found is left alone."""
+        current = table.unchanged(call, leases)
+        ending.end(call, current, "broken", note=request.note)
+        return [lease.path for lease in current]
+
+    def finish(call: Call) -> Released:
+        if not found:
             raise NotFound(f"No lease covers {names(request.paths)}. `baton status` lists them.")
-        ending.end(call, leases, "broken", note=request.note)
-        paths = [lease.path for lease in leases]
-        return paths if len(paths) == MAX_ITEMS else Released(broken + paths)
+        return Released(broken + end(rounds[-1], call))
 
-    while isinstance(outcome := await visit.write(break_some), list):
-        broken += outcome
-    return outcome
+    found, broken = await visit.read(find), list[str]()
+    rounds = list(slices(found, lambda lease: len(lease.key), most=500))
+    for leases in rounds[:-1]:
+        broken += await visit.write(partial(end, leases))
+    return await visit.write(finish)

@@ -16,14 +16,14 @@ AFTER_EVERY_CHARACTER = "\U0010ffff"
 
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\U0010ffff]")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|[A-Za-z]:$|~/|file:/")
-_PLAIN = re.compile(r"[\w@-][\w.-]*(?:/[\w-][\w.-]*)*", re.ASCII)
+_PLAIN = re.compile(r"[\w@-][\w.-]*(?:/[\w-][\w.-]*)*")
 
 
 def normalise(path: str, checkout: str = "") -> str:
     """`path` relative to the checkout, as it is shown: without `.`, `..`, `//` or `\\`."""
     if len(path) > MAX_PATH_LENGTH:
         raise Invalid(f"A path has {len(path):,} characters, and the limit is 1,024.")
-    if _PLAIN.fullmatch(path):
+    if _PLAIN.fullmatch(path) and unicodedata.is_normalized("NFC", path):
         return path
     text = _with_slashes(path)
     if not text or _FORBIDDEN.search(text):

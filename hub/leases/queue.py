@@ -32,8 +32,10 @@ class Waiter(Struct, eq=False):
     """One thing that must go before the next attempt can succeed."""
     until: int = 0
     place: int | None = None
+    answered: bool = False
+    """Whether the last attempt, which may not be committed yet, gave its answer."""
     gone: bool = False
-    """Whether it has had its answer, or has hung up."""
+    """Whether it has sent that answer, or has hung up."""
 
     @property
     def handle(self) -> str:
@@ -80,20 +82,19 @@ class Line:
         self, view: View, keys: Collection[str], *, latest_first: bool = False
     ) -> Iterator[Waiter]:
         """The waiters for anything that overlaps `keys`, in order. One may come several times."""
-        self._sweep()
         near: Iterable[str] = self._by_key
         if len(keys) <= _FEW_KEYS < len(self._by_key):
             near = {other for key in keys for other in self._keys.near(common_head(key))}
         order = reversed if latest_first else iter
         lines = [order(self._by_key[key]) for key in comparing.overlapping(view, near, keys)]
         merged = merge(*lines, key=attrgetter("place"), reverse=latest_first)
-        return (waiter for waiter in merged if not waiter.gone)
+        return (waiter for waiter in merged if not (waiter.gone or waiter.answered))
 
     def is_empty(self) -> bool:
-        self._sweep()
         return not self._waiters
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
+        """Take out those who have left. Never call it while the line is being read."""
         while self._departed:
             waiter = self._departed.popleft()
             for key in self._waiters.pop(waiter, ()):

@@ -103,6 +103,19 @@ def has_changed(lease: Lease, db: Sql) -> bool:
     return list(now) != [(lease.token, lease.reserved_for)]
 
 
+def unchanged(view: View, leases: Sequence[Lease]) -> list[Lease]:
+    """Those of `leases`, read in an earlier transaction, that are still the same grants."""
+    tokens: dict[str, dict[str, int]] = {}
+    for lease in leases:
+        tokens.setdefault(lease.handle, {})[lease.key] = lease.token
+    return [
+        lease
+        for handle, by_key in tokens.items()
+        for lease in by_keys(view, handle, by_key)
+        if lease.token == by_key[lease.key]
+    ]
+
+
 def listing(view: View, limit: int) -> list[Lease]:
     return view.db.all(Lease, SQL.listing, limit=limit)
 

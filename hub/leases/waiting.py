@@ -27,16 +27,17 @@ async def wait_for(
     line, waiter = hub.service(Queue).line(visit.log), Waiter()
     deadline = loop.time() + seconds
 
-    def try_once(last: bool, call: Call) -> Claimed | float:
+    def try_once(first: bool, last: bool, call: Call) -> Claimed | float:
         """The answer, or how long to sleep unless woken."""
         if waiter.gone:
             # An error and not a result, so that a retry with the same key is a fresh attempt.
             raise Refused("The caller hung up while it waited.", "disconnected")
-        if waiter.until and not call.me.was_working:
+        if not first and not call.me.was_working:
             raise Refused("The session handed off or ended while it waited.", "left")
-        waiter.will_wait = not last
+        waiter.will_wait, waiter.answered = not last, False
         outcome = attempt(call, waiter)
         if not waiter.will_wait:
+            waiter.answered = True
             return outcome
         waiter.until = waiter.until or call.now + int(seconds * SECOND)
         line.join(waiter)
@@ -53,9 +54,11 @@ async def wait_for(
     hang_up = asyncio.ensure_future(visit.disconnected())
     hang_up.add_done_callback(leave)
     try:
+        first = True
         while True:
             last = hub.stopping or loop.time() >= deadline
-            outcome = await visit.write(partial(try_once, last))
+            outcome = await visit.write(partial(try_once, first, last))
+            first = False
             if isinstance(outcome, Claimed):
                 return outcome
             await _sleep(visit, waiter, min(outcome, _LONGEST_SLEEP, deadline - loop.time()))

@@ -1,13 +1,14 @@
 """The whole index: a shelf for each log, over one file. One thread uses it at a time."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from hub.search import query
 from hub.search.arrays import Ints, largest
 from hub.search.excerpts import EXCERPT_LENGTH, excerpt
-from hub.search.protocol import Find, Found, Hit, Resemble, Update
+from hub.search.protocol import Document, Find, Found, Hit, Resemble, Update
 from hub.search.query import Question
 from hub.search.shelf import Shelf
 from hub.search.store import Store, StoredLog
@@ -15,6 +16,13 @@ from hub.search.terms import NEAR_DUPLICATE, likeness, telling_terms
 
 # A near duplicate has most of any few words of a text. The longest are rare, so quick to look up.
 _PROBES = 8
+
+
+class Ranked(NamedTuple):
+    score: float
+    at: int
+    slot: int
+    log: str
 
 
 class Index:
@@ -47,9 +55,10 @@ class Index:
             if update.erase or update.reset:
                 self.store.mark_for_scrubbing()
 
-    def find(self, find: Find, question: Question | None) -> Found:
+    def rank(self, find: Find, question: Question | None) -> tuple[list[Ranked], bool]:
+        """The page that `find` asks for, and whether there is more."""
         count = find.offset + find.limit + 1
-        ranked: list[tuple[float, int, int, str]] = []
+        ranked: list[Ranked] = []
         for shelf in map(self.shelf, find.logs):
             if not shelf.count:
                 continue
@@ -60,11 +69,15 @@ class Index:
                 slots = _newest(shelf, np.flatnonzero(allowed), count)
                 scores = np.ones(len(slots))
             columns = scores.round(4).tolist(), shelf.at[slots].tolist(), slots.tolist()
-            ranked += [(*row, shelf.name) for row in zip(*columns, strict=True)]
-        kept = sorted((row for row in ranked if row[0] >= find.min_score), reverse=True)
-        page = kept[find.offset : count - 1]
-        hits = [self._hit(log, slot, score, question) for score, _, slot, log in page]
-        return Found(hits, bool(question and question.meaning), more=len(kept) >= count)
+            ranked += [Ranked(*row, shelf.name) for row in zip(*columns, strict=True)]
+        kept = sorted((row for row in ranked if row.score >= find.min_score), reverse=True)
+        return kept[find.offset : count - 1], len(kept) >= count
+
+    def document(self, ranked: Ranked) -> Document | None:
+        """None if it has been dropped or replaced since it was ranked."""
+        shelf, slot = self.shelves[ranked.log], ranked.slot
+        is_same = shelf.present[slot] and shelf.at[slot] == ranked.at
+        return shelf.stored.document(slot) if is_same else None
 
     def resemble(self, request: Resemble) -> Found:
         shelf, terms = self.shelf(request.log), telling_terms(request.text)
@@ -78,16 +91,17 @@ class Index:
         closeness = shared[slots] - np.abs(shelf.length[slots] - len(terms)) / (len(terms) + 1)
         hits = []
         for slot in slots[largest(closeness, 5)].tolist():
-            score = likeness(terms, telling_terms(shelf.stored.document(slot).text))
+            document = shelf.stored.document(slot)
+            score = likeness(terms, telling_terms(document.text))
             if score >= NEAR_DUPLICATE:
-                hits.append(self._hit(shelf.name, slot, score, None))
+                hits.append(as_hit(shelf.name, document, score, None))
         return Found(hits)
 
-    def _hit(self, log: str, slot: int, score: float, question: Question | None) -> Hit:
-        document = self.shelves[log].stored.document(slot)
-        cut = len(document.text) > EXCERPT_LENGTH
-        document.text = excerpt(document.text, question.weights if question else ())
-        return Hit(log, document, score, cut)
+
+def as_hit(log: str, document: Document, score: float, question: Question | None) -> Hit:
+    cut = len(document.text) > EXCERPT_LENGTH
+    document.text = excerpt(document.text, question.weights if question else ())
+    return Hit(log, document, score, cut)
 
 
 def _newest(shelf: Shelf, slots: Ints, count: int) -> Ints:

@@ -22,7 +22,7 @@ from filelock import FileLock
 from hub.search import protocol
 from hub.search.choice import Choice, choose_embeddings
 from hub.search.embedding import Embedding
-from hub.search.index import Index
+from hub.search.index import Index, as_hit
 from hub.search.protocol import (
     LENGTH,
     Call,
@@ -58,17 +58,18 @@ class Worker:
         self._next_check = 0.0
 
     def serve(self, calls: BinaryIO) -> NoReturn:
-        # A search may wait for the model, so it must not hold up the calls behind it.
+        # A search may be long or wait for the model, so it must not hold up the calls behind it.
         searches = ThreadPoolExecutor(_SEARCHES_AT_ONCE)
         upkeep = ThreadPoolExecutor(1)
         decoder = msgspec.msgpack.Decoder(Call)
         try:
             while len(header := calls.read(LENGTH.size)) == LENGTH.size:
                 call = decoder.decode(calls.read(*LENGTH.unpack(header)))
-                if isinstance(call.request, Find) and self._embedding.state != "off":
+                if isinstance(call.request, Find):
                     searches.submit(self._reply, call)
-                    with self._guarded():
-                        self._read_ahead(call.request)
+                    if self._embedding.state != "off":
+                        with self._guarded():
+                            self._read_ahead(call.request)
                 elif isinstance(call.request, Report):  # The hub asks for one every second.
                     upkeep.submit(self._keep_up)
                     upkeep.submit(self._reply, call)
@@ -145,13 +146,19 @@ class Worker:
                     return self._condition(logs)
 
     def _find(self, find: Find) -> Found:
-        question = meaning = None
+        question = None
         if find.query:
             meaning = self._embedding.meaning_of(find.query, find.logs, find.patient)
+            question = Question(find.query, meaning)
         with self._turn:
-            if find.query:
-                question = Question(find.query, meaning)
-            return self._index.find(find, question)
+            page, more = self._index.rank(find, question)
+        hits = []
+        for ranked in page:  # Excerpts of long texts are slow, so other calls go on meanwhile.
+            with self._turn:
+                document = self._index.document(ranked)
+            if document:
+                hits.append(as_hit(ranked.log, document, ranked.score, question))
+        return Found(hits, bool(question and question.meaning), more)
 
     def _condition(self, logs: list[str]) -> Condition:
         embedding = self._embedding
@@ -169,6 +176,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the hub, which then ends this.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Keep what libraries print off the pipe.
+    sys.setswitchinterval(0.0005)  # A short search must not wait 5 ms at each step of a long one.
     path = Path(sys.argv[1])
     # The process of a hub that was just killed may still be finishing a write.
     with FileLock(path.with_suffix(".lock")):

@@ -147,5 +147,9 @@ def serve(
     with own_home(settings), listen(host, port) as listener:
         server = HubServer(Hub(settings), listener, certificate, key)
         gc.freeze()  # What start-up made lives for ever, so the collector need not look at it.
+        gc.set_threshold(10_000, 2, 250)  # Each collection is short, and a full one is rare.
+        # The loop gives up the interpreter at every statement and socket call. While a thread
+        # computes, it would wait the default 5 ms each time to get it back.
+        sys.setswitchinterval(0.0002)
         with asyncio.Runner(loop_factory=server.config.get_loop_factory()) as runner:
             runner.run(server.run_hub())

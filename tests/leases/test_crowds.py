@@ -100,8 +100,8 @@ def test_a_claim_over_many_holders_is_refused_and_breaking_ends_them_all(hub):
         hub.boot("holder").claim(paths=files(f"src/{number}", 45))
     kai = hub.boot("kai")
 
-    refused = kai.claim(paths=["src/"])
-    assert len({lease.handle for lease in refused.conflicts}) == 20
+    assert len(kai.claim(paths=["src/"]).conflicts) == 100
+    assert len({lease.handle for lease in kai.claim(paths=["src/*/1.py"]).conflicts}) == 20
     assert len(kai.check(paths=["src/"]).holders) == 1000
 
     assert len(hub.api.break_lease(project="shop", paths=["src/"]).released) == 25 * 45

@@ -5,6 +5,7 @@ import pytest
 
 from hub.client import AsyncClient
 from hub.errors import Refused
+from hub.leases import table
 from hub.leases.queue import Queue
 from tests.support.hubs import until
 
@@ -138,3 +139,41 @@ async def test_a_waiter_that_hangs_up_leaves_the_queue(hub, way):
 
     rose.release(paths=["a.py"])
     assert hub.boot("next").claim(paths=["a.py"]).granted
+
+
+def test_handing_a_lease_over_wakes_its_new_owner(hub, queue_up, monkeypatch):
+    monkeypatch.setattr("hub.leases.waiting._LONGEST_SLEEP", 3600)
+    rose, kai = hub.boot("rose"), hub.boot("kai")
+    rose.claim(paths=["a.py"])
+    claim = queue_up(kai, "a.py")
+    [conflict] = until(lambda: hub.api.conflicts(project="shop").conflicts)
+    rose.resolve(conflict=conflict.id, action="yield")
+    assert claim.result(30).granted
+
+
+def test_a_waiter_may_leave_while_another_claim_reads_the_line(hub, queue_up, monkeypatch):
+    rose, ann, bob, kai = (hub.boot(name) for name in ("rose", "ann", "bob", "kai"))
+    rose.claim(paths=["@db"])
+    kai.claim(paths=["own.py"])
+    claims = queue_up(ann, "@db"), queue_up(bob, "@db")
+    line, held_by = hub.engine.service(Queue).line("shop"), table.held_by
+
+    def leave_meanwhile(view, handles):  # As the event loop can during a PostgreSQL round trip.
+        if handles == [kai.handle]:
+            line.leave(line.waiters()[-1])
+        return held_by(view, handles)
+
+    monkeypatch.setattr(table, "held_by", leave_meanwhile)
+    assert [c.handle for c in kai.claim(paths=["@db"]).conflicts] == [rose.handle, ann.handle]
+    rose.release(paths=["@db"])
+    assert claims[0].result().granted
+
+
+def test_breaking_many_leases_spares_one_that_is_granted_meanwhile(hub, queue_up):
+    for holder in "abc":
+        hub.boot(holder).claim(paths=[f"src/{holder}{number}.py" for number in range(500)])
+    kai = hub.boot("kai")
+    claim = queue_up(kai, "src/a1.py")
+    assert len(hub.api.break_lease(project="shop", paths=["src/"]).released) == 1500
+    assert claim.result().granted
+    assert kai.check(paths=["src/a1.py"]).yours

@@ -1,8 +1,10 @@
 """An edit: refuse it, or claim and record its files and say what is known about them."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hub.chats import edits
 from hub.chats.changes import FilesEdited
@@ -20,9 +22,10 @@ from hub.core.call import Call, Visit
 from hub.core.operation import runs
 from hub.core.request import doc
 from hub.leases import claiming, table
-from hub.leases.paths import as_file, normalise_all
+from hub.leases.paths import as_file
 from hub.leases.queue import Queue
 from hub.text.quoting import clip, name
+from hub.text.slices import slices
 from hub.text.times import ago
 
 _BRANCH_EDITS = 3
@@ -54,22 +57,30 @@ class EditVerdict(Heard):
 
 @runs(ChatEdit, command=None)
 async def chat_edit(visit: Visit, request: ChatEdit) -> EditVerdict:
-    patterns = normalise_all(map(as_file, request.paths))
+    """Many files are claimed a hundred at a time, so that other projects hardly wait."""
+    verdict = EditVerdict()
+    for files in list(slices(request.paths, len)) or [[]]:
+        some = replace(request, paths=files)
+        part = await in_chat(visit, some, partial(_decide, visit.hub.service(Queue), some))
+        if part.refusal:
+            return EditVerdict(refusal=paragraphs(part.refusal, verdict.context))
+        verdict.context = clip(paragraphs(verdict.context, part.context), _ROOM)
+        verdict.branch_edits = (verdict.branch_edits + part.branch_edits)[:_BRANCH_EDITS]
+        request = replace(request, compacted=False)
+    return verdict
 
-    def decide(call: Call) -> EditVerdict:
-        queue = visit.hub.service(Queue)
-        claimed = claiming.attempt(call, queue, patterns, automatic=True, with_notes=request.hears)
-        if not claimed.granted:
-            return EditVerdict(refusal=claimed.tell())
-        _record(call, request)
-        if not request.hears:
-            return EditVerdict()
-        notes = [n for n in claimed.notes if first_time(call, request.subagent, n)]
-        told = paragraphs(news(call, request), bulleted("Baton notes on these files:", notes))
-        context = clip(told, _ROOM)
-        return EditVerdict(context, branch_edits=_branch_edits(call, request))
 
-    return await in_chat(visit, request, decide)
+def _decide(queue: Queue, request: ChatEdit, call: Call) -> EditVerdict:
+    patterns = [as_file(path) for path in request.paths]
+    claimed = claiming.attempt(call, queue, patterns, automatic=True, with_notes=request.hears)
+    if not claimed.granted:
+        return EditVerdict(refusal=claimed.tell())
+    _record(call, request)
+    if not request.hears:
+        return EditVerdict()
+    notes = [note for note in claimed.notes if first_time(call, request.subagent, note)]
+    told = paragraphs(news(call, request), bulleted("Baton notes on these files:", notes))
+    return EditVerdict(told, branch_edits=_branch_edits(call, request))
 
 
 def _record(call: Call, edit: ChatEdit) -> None:
