@@ -13,13 +13,14 @@ from typing import Any
 
 import msgspec
 
-from hub.access.principal import OWNER
-from hub.core import engine
-from hub.core.operation import operations
-from hub.core.request import MAX_ITEMS, MAX_TEXT_BYTES
+from hub import app
+from hub.base.settings import Settings
+from hub.chats.handoff.operations import MOST_LISTED
+from hub.engine import hub as engine
+from hub.engine.dispatch import Dispatcher
+from hub.engine.principal import OWNER
+from hub.engine.request import MAX_ITEMS, MAX_TEXT_BYTES
 from hub.errors import BatonError
-from hub.handoffs.operations import MOST_LISTED
-from hub.settings import Settings
 
 LONGEST_TEXT = ("the quick brown fox " * 4000)[:MAX_TEXT_BYTES]
 FILES = [f"src/part{n % 30}/deep/**/file{n}*.py" for n in range(MAX_ITEMS)]
@@ -56,7 +57,7 @@ class Trial:
 
     async def call(self, operation: str, /, **arguments: Any) -> Any:
         sent = {"project": "shop"} | arguments
-        result = await self._hub.run(operations()[operation], sent, OWNER)
+        result = await self._hub.service(Dispatcher).run(app.OPERATIONS[operation], sent, OWNER)
         msgspec.json.encode(result)
         return result
 
@@ -149,7 +150,7 @@ async def work(trial: Trial, session: str) -> None:
 
 async def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        hub = engine.Hub(Settings({"BATON_HOME": home, "BATON_EMBEDDINGS": "off"}))
+        hub = app.build_hub(Settings({"BATON_HOME": home, "BATON_EMBEDDINGS": "off"}))
         async with hub.running():
             trial = Trial(hub)
             session = (await trial.call("boot", agent="rose")).session

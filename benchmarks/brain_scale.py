@@ -21,8 +21,8 @@ from msgspec.structs import replace
 from benchmarks.brain import timed
 from benchmarks.recall_data import Item, Query, read_set, wait_for_embeddings
 from benchmarks.support.report import at_most, ms, table
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.exchange import transfer
 from tests.support.hubs import ProcessHub
 
 SMALL = 1_000

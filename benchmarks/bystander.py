@@ -17,7 +17,7 @@ from benchmarks.support import baton
 from benchmarks.support.extremes import extremes
 from benchmarks.support.load import Http, expect
 from benchmarks.support.report import at_most, ms, table
-from hub.core.operation import operations
+from hub import app
 from hub.errors import BatonError
 from tests.support.hubs import ProcessHub
 
@@ -90,7 +90,7 @@ def at_their_limits(hub: ProcessHub, longest_waits: Measure) -> None:
         taken, waited = time.perf_counter() - started, longest_waits()
         rows.append((f"`{operation}` {title}", outcome, ms(taken), *waited))
     table("Operations at their limits", ("Call", "Outcome", "Took", *WAITS), rows)
-    expect(tried >= operations().keys(), f"not tried: {operations().keys() - tried}")
+    expect(tried >= app.OPERATIONS.keys(), f"not tried: {app.OPERATIONS.keys() - tried}")
 
 
 async def serve_waiters(hub: ProcessHub, count: int) -> float:

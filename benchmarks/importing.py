@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.support.report import at_most, ms, table
+from hub.base.times import MINUTE, parse_instant, rfc3339
 from hub.client.sync import Client
-from hub.text.times import MINUTE, parse_instant, rfc3339
 from tests.support.hubs import BATON, ProcessHub
 
 PROJECT = "bench"

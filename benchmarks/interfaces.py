@@ -21,9 +21,9 @@ from benchmarks.ledger_data import fill
 from benchmarks.support import baton
 from benchmarks.support.load import Http, fresh_path
 from benchmarks.support.report import at_most, ms, table
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.exchange import transfer
-from hub.exchange.records import Memory, stable_id
+from hub.oversight.exchange.records import Memory, stable_id
 from tests.support.git import make_repository
 from tests.support.hubs import BATON, ProcessHub
 

@@ -16,8 +16,8 @@ from typing import Any
 
 from benchmarks.ledger_data import FILES, SPACING, fill
 from benchmarks.support.report import at_most, ms, table
+from hub.base.times import parse_instant, rfc3339
 from hub.errors import Unavailable
-from hub.text.times import parse_instant, rfc3339
 from tests.support.hubs import BATON, ProcessHub
 
 SMALL = 1000

@@ -6,20 +6,20 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
+from hub.base.ids import id_from
+from hub.base.names import make_handle
+from hub.base.settings import Settings
+from hub.base.times import SECOND, system_clock
 from hub.brain.changes import MemorySaved
-from hub.handoffs.changes import HandedOff
-from hub.leases.changes import LeaseGranted, LeaseReleased
 from hub.ledger.change import Actor, Change
 from hub.ledger.log import Log
-from hub.messages.changes import MessageSent
-from hub.sessions.changes import SessionEnded, SessionStarted
-from hub.sessions.names import make_handle
-from hub.settings import Settings
 from hub.storage.database import choose_database
 from hub.storage.sql import Tx
-from hub.text.ids import id_from
-from hub.text.times import SECOND, system_clock
-from hub.todos.changes import TodoAdded, TodoDone, TodoTaken
+from hub.work.handoffs import HandedOff
+from hub.work.leases.changes import LeaseGranted, LeaseReleased
+from hub.work.messages.operations import MessageSent
+from hub.work.sessions.changes import SessionEnded, SessionStarted
+from hub.work.todos.changes import TodoAdded, TodoDone, TodoTaken
 
 AGENTS = ("claude", "codex", "gemini", "opencode", "rose")
 FILES = [

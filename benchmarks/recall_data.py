@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.exchange import transfer
-from hub.exchange.records import Memory, stable_id
+from hub.oversight.exchange.records import Memory, stable_id
 
 
 class Item(Struct):

@@ -21,8 +21,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.support.report import ms, table
-from hub.core.request import MAX_TEXT_BYTES
-from hub.text.redaction import MASK, redact
+from hub.base.redaction.masking import MASK, redact
+from hub.engine.request import MAX_TEXT_BYTES
 
 DOCS = ("*.md", "*.mdx", "*.rst", "*.adoc")
 SETTINGS = ("*.env*", "*.yml", "*.yaml", "*.properties", "*.toml", "*.ini", "*.conf")

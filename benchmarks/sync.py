@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from benchmarks.support.load import expect
 from benchmarks.support.report import at_most, ms, table
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.exchange import transfer
-from hub.exchange.records import Handoff, Memory, Record, Todo
+from hub.oversight.exchange.records import Handoff, Memory, Record, Todo
 from tests.support.hubs import ProcessHub
 
 ROUNDS = 9

@@ -1,3 +1,3 @@
-from hub.main import main
+from hub.cli.main import main
 
 main()

@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from hub.core.operation import operations
+from hub import app
 from scripts.reference import commands_page, operations_page
 
 ROOT = Path(__file__).parent.parent
 
 
 def _is_for_programs(module: str) -> bool:
-    return module.startswith("hub.") and not module.startswith("hub.chats.")
+    return module.startswith("hub.") and not module.startswith("hub.chats.events.")
 
 
 def client_methods() -> str:
     own = sorted(
-        (o for o in operations().values() if _is_for_programs(o.module)), key=lambda o: o.name
+        (o for o in app.OPERATIONS.values() if _is_for_programs(o.module)), key=lambda o: o.name
     )
     imports = sorted({f"import {operation.module}" for operation in own})
     lines = [

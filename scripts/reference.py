@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import click
 from msgspec import inspect
 
-from hub.cli.root import baton
-from hub.core.arguments import Argument, arguments_of
-from hub.core.operation import AnyOperation, operations
+from hub import app
+from hub.cli.main import baton
+from hub.cli.table import COMMANDS
+from hub.engine.arguments import Argument, arguments_of
+from hub.engine.operation import AnyOperation
 
 _NOTE = "<!-- Written by `make generate`. -->"
 
@@ -34,9 +36,14 @@ def _row(argument: Argument) -> str:
     return f"| `{argument.name}` | {kind} | {need} | {argument.description.replace('|', '/')} |"
 
 
+def _is_command_of(operation: AnyOperation, name: str) -> bool:
+    """It is made from the operation, or written by hand under the operation's name."""
+    return name == operation.name or COMMANDS[name] == f"{operation.module}:{operation.name}"
+
+
 def _operation(operation: AnyOperation) -> Iterator[str]:
     ways = [f"`POST /api/{operation.name}`"]
-    ways += [f"`baton {operation.command}`"] if operation.command else []
+    ways += [f"`baton {name}`" for name in COMMANDS if _is_command_of(operation, name)]
     yield f"### {operation.name}\n\n{operation.description}\n"
     yield f"{', '.join(ways)}. Least role: {operation.role}.\n"
     if arguments := arguments_of(operation.request):
@@ -47,7 +54,7 @@ def _operation(operation: AnyOperation) -> Iterator[str]:
 
 
 def operations_page() -> str:
-    public = [o for o in operations().values() if not o.module.startswith("hub.chats.")]
+    public = [o for o in app.OPERATIONS.values() if not o.module.startswith("hub.chats.events.")]
     every = sorted(public, key=lambda operation: operation.name)
     lines = [
         f"# Operations\n\n{_NOTE}\n",

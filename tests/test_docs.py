@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 import pytest
 
-from hub.cli.root import baton
+from hub.cli.generated import command_for
+from hub.cli.main import baton
 from tests.support.git import make_repository
 from tests.support.hubs import BATON
 from tests.support.needs import require
@@ -39,9 +40,9 @@ def test_the_examples_of_each_interface_run(lite_hub, tmp_path):
 
 def test_the_example_of_a_new_operation_gives_a_command(lite_hub):
     [module] = blocks(ROOT / "docs/contributing.md", "python")
-    program = f"{module}\nfrom hub.main import main\nmain()"
-    command = [sys.executable, "-c", program, "count-leases", "--help"]
-    assert "Count the project's leases." in subprocess.check_output(command, text=True)
+    defined = {"__name__": "example"}
+    exec(module, defined)
+    assert command_for(defined["count_leases"]).help == "Count the project's leases."
 
 
 @every_page

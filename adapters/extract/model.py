@@ -9,12 +9,12 @@ import httpx2
 import msgspec
 from msgspec import Meta, Struct
 
+from hub.base.quoting import quote
+from hub.base.redaction.masking import redact
+from hub.base.settings import Settings
 from hub.brain.memory import Kind
 from hub.errors import Invalid, Unavailable
-from hub.search.services import service_client
-from hub.settings import Settings
-from hub.text.quoting import quote
-from hub.text.redaction import redact
+from hub.search.choice import service_client
 
 # About 3,000 tokens, which leaves room for the answer in the smallest usual context.
 PASSAGE_LENGTH = 12_000

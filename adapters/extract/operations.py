@@ -1,9 +1,9 @@
 """What `baton extract` needs of the hub."""
 
-from hub.core.call import View
-from hub.core.operation import reads
-from hub.core.request import InSession
-from hub.core.result import Result
+from hub.engine.operation import reads
+from hub.engine.request import InSession
+from hub.engine.result import Result
+from hub.engine.transaction import ReadTransaction
 
 
 class ReadAuthor(InSession):
@@ -16,6 +16,6 @@ class Author(Result):
     handle: str
 
 
-@reads(ReadAuthor, quick=True, command=None)
-def author(view: View, request: ReadAuthor) -> Author:
-    return Author(view.log, view.me.agent, view.me.handle)
+@reads(ReadAuthor, quick=True)
+def author(tx: ReadTransaction, request: ReadAuthor) -> Author:
+    return Author(tx.log, tx.me.agent, tx.me.handle)

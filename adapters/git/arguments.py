@@ -1,7 +1,7 @@
 """Sort the arguments of a git command into options and paths."""
 
 from adapters.git.calls import GitCall
-from hub.leases.patterns import expand_braces
+from hub.base.paths.patterns import expand_braces
 
 TAKES_VALUE = {
     "checkout": {"-b", "-B", "--orphan"},

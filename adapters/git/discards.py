@@ -7,7 +7,7 @@ from pathlib import PurePath
 from adapters.git.arguments import EVERYTHING, Arguments
 from adapters.git.calls import GitCall
 from adapters.git.run import changed_files, git, git_names
-from adapters.hooks.layout import find_work_tree
+from hub.base.discovery.layout import find_work_tree
 
 
 def may_discard(call: GitCall) -> bool:

@@ -3,7 +3,7 @@
 import os
 
 from adapters.git.run import changed_files, git, literal
-from adapters.hooks.layout import find_work_tree
+from hub.base.discovery.layout import find_work_tree
 
 
 def is_unmerged(root: str, path: str, branch: str, base: str, origin: str) -> bool:

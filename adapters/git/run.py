@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from hub.git_version import UNKNOWN_OPTION, require_git
+from hub.base.discovery.git_version import UNKNOWN_OPTION, require_git
 
 # Reading must not take the index lock from the agent's own git command, or go to the network.
 QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from adapters.hooks.enrolment import find_checkout
 from adapters.hooks.event import Answer
-from adapters.hooks.link import COMPACTED, PROJECT, Link, in_requests
+from adapters.hooks.link import COMPACTED, PROJECT, SHELL, Link, in_requests
 from adapters.hooks.local_hub import run_detached
 from adapters.hooks.paths import locate
 from adapters.hooks.scratch import sweep
@@ -12,10 +12,10 @@ from adapters.hooks.scratch import sweep
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from adapters.hooks.enrolment import Checkout
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 PROMPT_CHARACTERS = 2000
-PROMPTED, SHELL = "prompted", "shell-"
+PROMPTED = "prompted"
 
 
 def respond(link: Link) -> Answer:

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
     Moment = Literal[
         "start",

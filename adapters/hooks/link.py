@@ -5,7 +5,7 @@ from __future__ import annotations
 import _socket
 
 from adapters.hooks import local_hub
-from adapters.hooks.address import find_hub
+from hub.base.discovery.hub_address import find_hub
 from adapters.hooks.scratch import Scratch, file_name
 from adapters.hooks.transport import HubError
 
@@ -13,10 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from adapters.hooks.enrolment import Checkout
     from adapters.hooks.event import Event
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 MOST_PATHS = 1000  # In one request.
-PROJECT, COMPACTED, WARNED = "project-", "compacted", "warned"
+PROJECT, SHELL, COMPACTED, WARNED = "project-", "shell-", "compacted", "warned"
 
 
 class Link:

@@ -6,16 +6,17 @@ import os
 import sys
 import time
 
-from adapters.hooks.address import find_hub, home
-from adapters.hooks.layout import read_text
+from hub.base.discovery.hub_address import find_hub
+from hub.base.discovery.hub_address import home
+from hub.base.discovery.layout import read_text
 from adapters.hooks.scratch import age
 from adapters.hooks.transport import PATIENCE, HubDown, HubError, post
-from hub import versions
+from hub.base.discovery import versions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from adapters.hooks.address import Address
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.hub_address import Address
+    from hub.base.discovery.fastjson import Json
 
 STARTING_SECONDS = 10
 STARTER_OUTPUT = "hook-started-hub"

@@ -7,7 +7,8 @@ import os
 import sys
 import time
 
-from adapters.hooks import core, fastjson
+from adapters.hooks import core
+from hub.base.discovery import fastjson
 from adapters.hooks.clients import MODULES
 from adapters.hooks.event import Answer
 from adapters.hooks.link import WARNED, Link
@@ -16,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 DEADLINE = 1.8  # Seconds, for whatever no timeout covers: an open pipe, a name lookup, git.
 USAGE = f"""Usage: baton-hook {"|".join(MODULES)}|git

@@ -1,6 +1,6 @@
 """A round trip for `baton doctor`: the way that an edit takes, with nothing recorded."""
 
-from adapters.hooks.address import find_hub
+from hub.base.discovery.hub_address import find_hub
 from adapters.hooks.enrolment import find_checkout
 from adapters.hooks.local_hub import call
 from adapters.hooks.transport import HubError

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import time
 
-from adapters.hooks import fastjson
-from adapters.hooks.address import home
+from hub.base.discovery import fastjson
+from hub.base.discovery.hub_address import home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 KEPT_SECONDS = 7 * 24 * 3600
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import zlib
 
 from adapters.hooks import snapshot
-from adapters.hooks.core import SHELL
 from adapters.hooks.enrolment import find_checkout
 from adapters.hooks.event import Answer
-from adapters.hooks.link import MOST_PATHS
+from adapters.hooks.link import MOST_PATHS, SHELL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import _socket
 import time
 
-from adapters.hooks import fastjson
+from hub.base.discovery import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from adapters.hooks.address import Address
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.hub_address import Address
+    from hub.base.discovery.fastjson import Json
 
 PATIENCE = 1.0  # Seconds for one call, however the hub spends them.
 LARGEST_REPLY = 16 << 20

@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
+from hub.base.times import SECOND, parse_instant, rfc3339
 from hub.errors import Invalid
-from hub.text.times import SECOND, parse_instant, rfc3339
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_LAST = re.compile(

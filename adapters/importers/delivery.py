@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from adapters.importers.haul import Haul, Omission
+from adapters.importers.import_batch import Haul, Omission
 from adapters.importers.naming import give_ids
+from hub.base.quoting import name
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.core.result import Grid
-from hub.exchange import transfer
-from hub.exchange.operations import add_records
-from hub.exchange.records import Forgetting, Memory, Record, TodoEnd
-from hub.text.quoting import name
+from hub.engine.result import Grid
+from hub.oversight.exchange.operations import add_records
+from hub.oversight.exchange.records import Forgetting, Memory, Record, TodoEnd
 
 _COLUMNS = {"memory": "Memories", "handoff": "Handoffs", "todo": "Todos"}
 _REASONS = {"duplicate": "already here", "outdated": "a newer revision is already here"}
@@ -29,7 +29,7 @@ class Imported(Struct, kw_only=True):
     reasons: list[Omission] = []
     notes: list[str] = []
 
-    def show(self) -> Sequence[str | Grid]:
+    def for_terminal(self) -> Sequence[str | Grid]:
         counts = f"{self.added:,}, update {self.updated:,} and skip {self.skipped:,}"
         told = f"Added {self.added:,}, updated {self.updated:,} and skipped {self.skipped:,}."
         rows = [

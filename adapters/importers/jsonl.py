@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from adapters.importers.dates import instant
 from adapters.importers.files import parse_json, rows
-from adapters.importers.haul import Haul, repeatable_id
-from hub.core.arguments import parse
-from hub.core.request import Request, doc
+from adapters.importers.import_batch import Haul, repeatable_id
+from hub.base.names import fold
+from hub.base.times import rfc3339, system_clock
+from hub.engine.arguments import parse
+from hub.engine.request import Request, doc
 from hub.errors import BatonError, Invalid
-from hub.sessions.names import fold
-from hub.text.times import rfc3339, system_clock
 
 ORIGIN = "import"
 

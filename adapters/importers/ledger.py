@@ -6,15 +6,15 @@ from pathlib import Path
 import msgspec
 
 from adapters.importers.dates import instant
-from adapters.importers.haul import Haul
-from hub.access.principal import PERSONAL
-from hub.audit.changes import ProseErased
-from hub.audit.lines import Line, line_of
+from adapters.importers.import_batch import Haul
+from hub.base.names import PERSONAL
+from hub.base.times import rfc3339
 from hub.errors import Invalid
-from hub.exchange.outflow import erasure_of, records_of
-from hub.exchange.records import as_dict
 from hub.ledger.entry import Opened, unseal
-from hub.text.times import rfc3339
+from hub.ledger.erasures.changes import ProseErased
+from hub.oversight.exchange.outflow import erasure_of, records_of
+from hub.oversight.exchange.records import as_dict
+from hub.oversight.history.lines import Line, line_of
 
 ORIGIN = "export"
 

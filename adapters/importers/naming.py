@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.exchange import transfer
-from hub.exchange.naming import is_from_another_hub
-from hub.exchange.records import Handoff, Record, Revision, Todo, blanks
+from hub.oversight.exchange.naming import is_from_another_hub
+from hub.oversight.exchange.records import Handoff, Record, Revision, Todo, blanks
 
 _SINGLE, _LISTED = ("id", "memory", "handoff"), ("todos", "decisions")
 

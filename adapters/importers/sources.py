@@ -7,7 +7,7 @@ from adapters.importers import jsonl, ledger
 from adapters.importers.engram import formats as engram_formats
 from adapters.importers.engram import records as engram
 from adapters.importers.files import Files, rows
-from adapters.importers.haul import Haul
+from adapters.importers.import_batch import Haul
 from adapters.importers.soul import folder as soul
 from hub.errors import Invalid
 

@@ -7,7 +7,7 @@ import sysconfig
 from dataclasses import dataclass
 from typing import Any, Self
 
-from adapters.hooks.address import home
+from hub.base.discovery.hub_address import home
 from hub.errors import NotFound
 
 SERVER_NAME = "baton"

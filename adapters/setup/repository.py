@@ -9,9 +9,9 @@ from pathlib import Path
 from adapters.hooks import enrolment
 from adapters.setup.changes import Part
 from adapters.setup.text_parts import SIGNATURE, OwnFile
-from hub.client.checkout import KEPT_NAME_FILE, PROJECT_FILE, Checkout, find_project
+from hub.base.discovery.checkout import KEPT_NAME_FILE, PROJECT_FILE, Checkout, find_project
+from hub.base.names import project_name
 from hub.errors import Refused
-from hub.sessions.names import project_name
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from adapters.setup.changes import Change, Part, plan
 from adapters.setup.clients import CLIENTS, Client
 from adapters.setup.instructions import instruction_parts
 from adapters.setup.launch import Launch
-from hub.client.checkout import Checkout
+from hub.base.discovery.checkout import Checkout
+from hub.base.discovery.git_version import git_problem
 from hub.errors import Refused
-from hub.git_version import git_problem
 
 
 class Action(Protocol):

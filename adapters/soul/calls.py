@@ -5,14 +5,15 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from adapters.soul.shapes import Fields
-from hub.brain.operations.remember import Remember, Remembered, save
-from hub.core.arguments import parse
-from hub.core.call import Call, View
-from hub.core.request import ForProject, doc
-from hub.core.result import Result
-from hub.sessions import lifecycle, presence
-from hub.sessions.names import slug
-from hub.sessions.session import Session
+from hub.base.names import slug
+from hub.brain.drafts import Remember
+from hub.brain.operations.remember import Remembered, save
+from hub.engine.arguments import parse
+from hub.engine.request import ForProject, doc
+from hub.engine.result import Result
+from hub.engine.session import Session
+from hub.engine.transaction import ReadTransaction, WriteTransaction
+from hub.work.sessions import lifecycle, presence
 
 MOST_MEMORIES = 100
 """In one list of a call. A call is one transaction, which others wait for."""
@@ -41,16 +42,16 @@ class AsAgent(InCheckout, kw_only=True):
 class Reply(Result):
     text: str
 
-    def tell(self) -> str:
+    def for_model(self) -> str:
         return self.text
 
-    def for_model(self) -> str:
+    def for_model_with_news(self) -> str:
         # A notice's advice names tools that this caller does not have.
         self.notices = [replace(notice, advice="") for notice in self.notices]
-        return super().for_model()
+        return super().for_model_with_news()
 
 
-def arrive(call: Call, request: AsAgent, task: str = "") -> None:
+def arrive(tx: WriteTransaction, request: AsAgent, task: str = "") -> None:
     """Make the named agent's session the caller, starting it if need be."""
     arrival = lifecycle.Arrival(
         project=request.project,
@@ -61,16 +62,16 @@ def arrive(call: Call, request: AsAgent, task: str = "") -> None:
         machine=request.machine,
         chat=request.chat(request.agent),
     )
-    lifecycle.arrive(call, arrival)
+    lifecycle.arrive(tx, arrival)
 
 
-def at_work(view: View, request: InCheckout) -> list[Session]:
+def at_work(tx: ReadTransaction, request: InCheckout) -> list[Session]:
     """The caller's Soul sessions in this checkout that have not handed off."""
-    agents = {session.slug for session in presence.at_work(view, _MOST_AT_WORK)}
-    sessions = (presence.by_chat(view, request.chat(agent)) for agent in sorted(agents))
+    agents = {session.slug for session in presence.at_work(tx, _MOST_AT_WORK)}
+    sessions = (presence.by_chat(tx, request.chat(agent)) for agent in sorted(agents))
     return [session for session in sessions if session and session.working]
 
 
-def remember(call: Call, fields: Fields) -> Remembered:
+def remember(tx: WriteTransaction, fields: Fields) -> Remembered:
     """Parsed anew, since a text that is put together can hold a secret that its parts hid."""
-    return save(call, parse(Remember, fields | {"session": ""}))
+    return save(tx, parse(Remember, fields | {"session": ""}))

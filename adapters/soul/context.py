@@ -5,19 +5,20 @@ from typing import Annotated, Literal, get_args
 
 from adapters.soul.calls import Agent, AsAgent, Reply, arrive
 from adapters.soul.memory import reminders
-from hub.brain import briefing as brain
+from hub.base.quoting import name, names
 from hub.brain import documents
 from hub.brain.memory import Kind
-from hub.brain.searching import Search, sizes_of
-from hub.briefing.compose import compose
-from hub.briefing.layout import Level
-from hub.core.call import Call, View, Visit
-from hub.core.operation import reads, runs
-from hub.core.request import MAX_ITEMS, ForProject, Request, doc
+from hub.brain.search_service import Search, sizes_of
+from hub.chats.briefing import memories as brain
+from hub.chats.briefing.compose import compose
+from hub.chats.briefing.layout import Level
+from hub.engine.context import RequestContext
+from hub.engine.operation import reads, runs
+from hub.engine.request import MAX_ITEMS, ForProject, Request, doc
+from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.errors import Invalid
 from hub.search.protocol import Find
-from hub.sessions.projects import visible
-from hub.text.quoting import name, names
+from hub.work.sessions.projects import visible
 
 _CHARACTERS_PER_TOKEN = 4
 _LEAST_ROOM = 600
@@ -34,27 +35,27 @@ class Boot(AsAgent, kw_only=True):
     """
 
 
-@runs(Boot, listed=False)
-async def n2_boot(visit: Visit, request: Boot) -> Reply:
-    picked = await brain.pick(visit, "", request.branch)
+@runs(Boot)
+async def n2_boot(context: RequestContext, request: Boot) -> Reply:
+    picked = await brain.pick(context, "", request.branch)
 
-    def brief(call: Call) -> Reply:
-        arrive(call, request)
-        briefing = compose(call, "L2", picked=picked, advice=False)
-        return Reply(briefing + reminders(call, request.agent) + _NEXT)
+    def brief(tx: WriteTransaction) -> Reply:
+        arrive(tx, request)
+        briefing = compose(tx, "L2", picked=picked, advice=False)
+        return Reply(briefing + reminders(tx, request.agent) + _NEXT)
 
-    return await visit.write(brief)
+    return await context.write(brief)
 
 
 class BootAnywhere(Request):
     agent: Agent
 
 
-@reads(BootAnywhere, listed=False)
-def boot_without_project(view: View, request: BootAnywhere) -> Reply:
-    projects = names(list(visible(view.db, view.principal)), 50) or "none yet"
+@reads(BootAnywhere)
+def boot_without_project(tx: ReadTransaction, request: BootAnywhere) -> Reply:
+    projects = names(list(visible(tx.db, tx.principal)), 50) or "none yet"
     advice = "\n\nNext: call n2_boot with `project` for its handoffs and todos."
-    return Reply(f"Projects: {projects}.{reminders(view, request.agent)}{advice}")
+    return Reply(f"Projects: {projects}.{reminders(tx, request.agent)}{advice}")
 
 
 class KvLoad(ForProject):
@@ -64,13 +65,13 @@ class KvLoad(ForProject):
     level: Annotated[Literal[Level, "auto"], doc("L1 short, L3 full", hint=True)] = "auto"
 
 
-@reads(KvLoad, listed=False)
-def n2_kv_load(view: View, request: KvLoad) -> Reply:
+@reads(KvLoad)
+def n2_kv_load(tx: ReadTransaction, request: KvLoad) -> Reply:
     budget = request.budget or 0
     fitting: Level = "L1" if 0 < budget <= 500 else "L3" if budget > 2000 else "L2"
     level = fitting if request.level == "auto" else request.level
     room = max(budget * _CHARACTERS_PER_TOKEN, _LEAST_ROOM) if budget else None
-    return Reply(compose(view, level, room=room, advice=False))
+    return Reply(compose(tx, level, room=room, advice=False))
 
 
 class KvSearch(ForProject, rename="camel"):
@@ -80,9 +81,9 @@ class KvSearch(ForProject, rename="camel"):
     max_results: MaxResults = 10
 
 
-@runs(KvSearch, listed=False, read_only=True)
-async def n2_kv_search(visit: Visit, request: KvSearch) -> Reply:
-    return await _search(visit, lambda view: [view.log], request.query, (), request.max_results)
+@runs(KvSearch, read_only=True)
+async def n2_kv_search(context: RequestContext, request: KvSearch) -> Reply:
+    return await _search(context, lambda tx: [tx.log], request.query, (), request.max_results)
 
 
 class ContextSearch(Request, rename="camel"):
@@ -94,26 +95,30 @@ class ContextSearch(Request, rename="camel"):
     semantic: Annotated[bool, doc("Ignored: meaning counts whenever the hub has a model")] = True
 
 
-@runs(ContextSearch, listed=False, read_only=True)
-async def n2_context_search(visit: Visit, request: ContextSearch) -> Reply:
-    def logs(view: View) -> list[str]:
-        return [*visible(view.db, view.principal), view.principal.personal_log]
+@runs(ContextSearch, read_only=True)
+async def n2_context_search(context: RequestContext, request: ContextSearch) -> Reply:
+    def logs(tx: ReadTransaction) -> list[str]:
+        return [*visible(tx.db, tx.principal), tx.principal.personal_log]
 
     sources = [source.strip().lower() for source in ",".join(request.sources).split(",")]
     if unknown := set(sources) - {*_SOURCES, "all", ""}:
         raise Invalid(f"`sources` has {names(sorted(unknown))}. Use brain, ledger or both.")
     kinds = [] if "all" in sources else [kind for s in sources for kind in _SOURCES.get(s, ())]
-    return await _search(visit, logs, request.query, kinds, request.max_results)
+    return await _search(context, logs, request.query, kinds, request.max_results)
 
 
 async def _search(
-    visit: Visit, logs: Callable[[View], list[str]], query: str, kinds: Sequence[str], limit: int
+    context: RequestContext,
+    logs: Callable[[ReadTransaction], list[str]],
+    query: str,
+    kinds: Sequence[str],
+    limit: int,
 ) -> Reply:
-    now, sizes = await visit.read(lambda view: sizes_of(view.db, logs(view)), quick=True)
+    now, sizes = await context.read(lambda tx: sizes_of(tx.db, logs(tx)), quick=True)
     filters = [documents.labels(kinds=kinds)] if kinds else []
     used = [log for log, size in sizes.items() if size]
     find = Find(logs=used, now=now, query=query, labels=filters, limit=limit)
-    found = await visit.hub.service(Search).find(find, sizes)
+    found = await context.hub.service(Search).find(find, sizes)
     lines = []
     for hit in found.hits:
         one = documents.shown(hit.log, hit.document, hit.score, hit.cut)

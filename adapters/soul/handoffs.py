@@ -7,19 +7,19 @@ from adapters.soul import shapes
 from adapters.soul.calls import MOST_MEMORIES, AsAgent, Reply, arrive, remember
 from adapters.soul.memory import upsert_entities
 from adapters.soul.work import Decisions, Files, changes_of, first_that_fit
+from hub.base.names import fold
+from hub.base.quoting import plural
 from hub.brain.memory import SQL, Memory
-from hub.core.call import Call
-from hub.core.operation import AnyOperation, writes
-from hub.core.request import MAX_ITEMS, doc
-from hub.core.result import Result
-from hub.core.retries import Retry
-from hub.handoffs import table as handoffs
-from hub.handoffs.operations import Handoff, handoff
-from hub.handoffs.results import Recorded
-from hub.sessions.names import fold
+from hub.chats.handoff.operations import Handoff, handoff
+from hub.chats.handoff.results import Recorded
+from hub.engine.operation import AnyOperation, writes
+from hub.engine.request import MAX_ITEMS, doc
+from hub.engine.result import Result
+from hub.engine.retries import Retry
+from hub.engine.transaction import WriteTransaction
 from hub.storage.sql import unpack
-from hub.text.quoting import plural
-from hub.todos import board
+from hub.work import handoffs
+from hub.work.todos import board
 
 _LOOK_BACK = 500
 _DONE = re.compile(r"(?:done\b:?|\[x\])\s*(.+)", re.DOTALL)
@@ -49,15 +49,15 @@ class WorkEnd(Report, kw_only=True):
     ] = []
 
 
-@writes(WorkEnd, listed=False)
-def n2_work_end(call: Call, request: WorkEnd) -> Reply:
-    if first := _arrive_again(call, n2_work_end, request):
-        return Reply(first.tell())
+@writes(WorkEnd)
+def n2_work_end(tx: WriteTransaction, request: WorkEnd) -> Reply:
+    if first := _arrive_again(tx, n2_work_end, request):
+        return Reply(first.for_model())
     for text in filter(str.strip, dict.fromkeys(request.insights)):
-        remember(call, shapes.insight(text, request.title[:200]))
-    upsert_entities(call, request.entities)
-    recorded = _hand_off(call, request, request.title, keep=False)
-    return Reply(f"{recorded.tell()}{_earlier_todos(call, recorded)}")
+        remember(tx, shapes.insight(text, request.title[:200]))
+    upsert_entities(tx, request.entities)
+    recorded = _hand_off(tx, request, request.title, keep=False)
+    return Reply(f"{recorded.for_model()}{_earlier_todos(tx, recorded)}")
 
 
 class KvSave(Report, kw_only=True, rename="camel"):
@@ -67,31 +67,31 @@ class KvSave(Report, kw_only=True, rename="camel"):
     files_modified: Files = []
 
 
-@writes(KvSave, listed=False)
-def n2_kv_save(call: Call, request: KvSave) -> Reply:
-    if first := _arrive_again(call, n2_kv_save, request):
-        return Reply(first.tell())
+@writes(KvSave)
+def n2_kv_save(tx: WriteTransaction, request: KvSave) -> Reply:
+    if first := _arrive_again(tx, n2_kv_save, request):
+        return Reply(first.for_model())
     if note := changes_of(request, request.files_created, request.files_modified).note(
         request.checkout
     ):
-        remember(call, note)
-    recorded = _hand_off(call, request, "", keep=True)
-    return Reply(f"Saved as {recorded.id}. You keep your files.{_earlier_todos(call, recorded)}")
+        remember(tx, note)
+    recorded = _hand_off(tx, request, "", keep=True)
+    return Reply(f"Saved as {recorded.id}. You keep your files.{_earlier_todos(tx, recorded)}")
 
 
-def _arrive_again(call: Call, tool: AnyOperation, request: Report) -> Result | None:
+def _arrive_again(tx: WriteTransaction, tool: AnyOperation, request: Report) -> Result | None:
     """Arrive, and return the first result if this is a retry: only the session can tell."""
-    arrive(call, request)
-    return Retry(tool, request, "").first_result(call)
+    arrive(tx, request)
+    return Retry(tool.name, request, tool.result, "").first_result(tx)
 
 
-def _hand_off(call: Call, request: Report, title: str, *, keep: bool) -> Recorded:
-    logged = _logged(call)
+def _hand_off(tx: WriteTransaction, request: Report, title: str, *, keep: bool) -> Recorded:
+    logged = _logged(tx)
     files = [path for note in logged if note.kind == "note" for path in unpack(note.files)]
     decided = {memory.text for memory in logged if memory.kind == "decision"}
-    todos, done = _sort_todos(call, request.todo)
+    todos, done = _sort_todos(tx, request.todo)
     translated = Handoff(
-        session=call.me.id,
+        session=tx.me.id,
         summary=request.summary,
         title=title,
         todos=todos,
@@ -100,27 +100,27 @@ def _hand_off(call: Call, request: Report, title: str, *, keep: bool) -> Recorde
         files=first_that_fit(dict.fromkeys(files)),
         keep=keep,
     )
-    recorded: Recorded = handoff.function(call, translated)
+    recorded: Recorded = handoff.function(tx, translated)
     return recorded
 
 
-def _logged(call: Call) -> list[Memory]:
+def _logged(tx: WriteTransaction) -> list[Memory]:
     """What was logged for the caller, or with nobody at work, since the last handoff."""
-    earlier = [row for row in handoffs.latest(call, _LOOK_BACK) if not row.origin]
-    own = max((row.entry for row in earlier if row.handle == call.handle), default=-1)
+    earlier = [row for row in handoffs.latest(tx, _LOOK_BACK) if not row.origin]
+    own = max((row.entry for row in earlier if row.handle == tx.handle), default=-1)
     anyones = max((row.entry for row in earlier), default=-1)
-    since = {call.handle: own, call.principal.user: anyones}
+    since = {tx.handle: own, tx.principal.user: anyones}
     return [
         memory
-        for memory in reversed(call.db.all(Memory, SQL.latest, limit=_LOOK_BACK))
+        for memory in reversed(tx.db.all(Memory, SQL.latest, limit=_LOOK_BACK))
         if memory.saved > since.get(memory.handle, memory.saved)
         and (memory.kind == "decision" or shapes.WORK_LOG in unpack(memory.topics))
     ]
 
 
-def _sort_todos(call: Call, listed: list[str]) -> tuple[list[str], list[str]]:
+def _sort_todos(tx: WriteTransaction, listed: list[str]) -> tuple[list[str], list[str]]:
     """The new todos and the finished ones. Soul's prompts list every open todo each time."""
-    known = {_plain(name): row.id for row in board.unfinished(call) for name in (row.text, row.id)}
+    known = {_plain(name): row.id for row in board.unfinished(tx) for name in (row.text, row.id)}
     new, done = {}, []
     for text in listed:
         marked = _DONE.fullmatch(plain := _plain(text))
@@ -137,8 +137,8 @@ def _plain(text: str) -> str:
     return " ".join(fold(text).split()).rstrip(".")
 
 
-def _earlier_todos(call: Call, recorded: Recorded) -> str:
-    earlier = sum(board.count(call, state, MAX_ITEMS) for state in board.UNFINISHED)
+def _earlier_todos(tx: WriteTransaction, recorded: Recorded) -> str:
+    earlier = sum(board.count(tx, state, MAX_ITEMS) for state in board.UNFINISHED)
     if (earlier := earlier - len(recorded.todos)) <= 0:
         return ""
     return f'\nStill open from before: {plural(earlier, "todo")}. "done: ID" in `todo` closes one.'

@@ -6,16 +6,17 @@ from typing import Annotated
 
 from adapters.soul import shapes
 from adapters.soul.calls import MOST_MEMORIES, Agent, Reply, remember
+from hub.base.names import fold
+from hub.base.quoting import name, names, quote
 from hub.brain import table
 from hub.brain.memory import Memory
-from hub.brain.operations.forget import hide
-from hub.briefing.layout import Section
-from hub.core.call import Call, View, Visit
-from hub.core.operation import reads, runs
-from hub.core.request import MAX_ITEMS, Request, doc
+from hub.brain.operations.editing import hide
+from hub.chats.briefing.layout import Section
+from hub.engine.context import RequestContext
+from hub.engine.operation import reads, runs
+from hub.engine.request import MAX_ITEMS, Request, doc
+from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.errors import Invalid, NotFound
-from hub.sessions.names import fold
-from hub.text.quoting import name, names, quote
 
 _ALL = 2**53
 _LISTED = 50
@@ -23,16 +24,16 @@ _LISTED = 50
 Filename = Annotated[str, doc("Such as notes/release.md", hint=True, min_length=1, max_length=190)]
 
 
-async def _write(visit: Visit, work: Callable[[Call], object]) -> None:
-    await visit.hub.write(visit.principal.personal_log, work, visit.principal)
+async def _write(context: RequestContext, work: Callable[[WriteTransaction], object]) -> None:
+    await context.hub.write(context.principal.personal_log, work, context.principal)
 
 
-def _under(view: View, prefix: str, limit: int = _ALL) -> list[Memory]:
-    return table.by_key_prefix(table.personal(view), prefix, limit)
+def _under(tx: ReadTransaction, prefix: str, limit: int = _ALL) -> list[Memory]:
+    return table.by_key_prefix(table.personal(tx), prefix, limit)
 
 
-def _text_of(view: View, key: str) -> str:
-    found = _under(view, key, 1)
+def _text_of(tx: ReadTransaction, key: str) -> str:
+    found = _under(tx, key, 1)
     return found[0].text if found and found[0].key == table.key_name(key) else ""
 
 
@@ -42,11 +43,11 @@ class BrainRead(Request):
     filename: Filename
 
 
-@reads(BrainRead, listed=False)
-def n2_brain_read(view: View, request: BrainRead) -> Reply:
-    if text := _text_of(view, shapes.brain_key(request.filename)):
+@reads(BrainRead)
+def n2_brain_read(tx: ReadTransaction, request: BrainRead) -> Reply:
+    if text := _text_of(tx, shapes.brain_key(request.filename)):
         return Reply(text)
-    others = names([file.title for file in _under(view, shapes.brain_key(""), MAX_ITEMS)], _LISTED)
+    others = names([file.title for file in _under(tx, shapes.brain_key(""), MAX_ITEMS)], _LISTED)
     return Reply(f"No file is named {name(request.filename)}. The files are: {others or 'none'}.")
 
 
@@ -57,14 +58,14 @@ class BrainWrite(Request):
     content: Annotated[str, doc("The whole text")]
 
 
-@runs(BrainWrite, listed=False)
-async def n2_brain_write(visit: Visit, request: BrainWrite) -> Reply:
+@runs(BrainWrite)
+async def n2_brain_write(context: RequestContext, request: BrainWrite) -> Reply:
     fields = shapes.brain_file(request.filename, request.content)
     if request.content.strip():
-        await _write(visit, lambda call: remember(call, fields))
+        await _write(context, lambda tx: remember(tx, fields))
         return Reply(f"Saved {name(request.filename)}.")
     with suppress(NotFound):
-        await _write(visit, lambda call: hide(call, fields["key"]))
+        await _write(context, lambda tx: hide(tx, fields["key"]))
     return Reply(f"Emptied {name(request.filename)}.")
 
 
@@ -74,17 +75,17 @@ class EntityUpsert(Request):
     entities: Annotated[list[shapes.Entity], doc("The entities", max_length=MOST_MEMORIES)]
 
 
-@runs(EntityUpsert, listed=False, idempotent=True)
-async def n2_entity_upsert(visit: Visit, request: EntityUpsert) -> Reply:
-    await _write(visit, lambda call: upsert_entities(call, request.entities))
+@runs(EntityUpsert, idempotent=True)
+async def n2_entity_upsert(context: RequestContext, request: EntityUpsert) -> Reply:
+    await _write(context, lambda tx: upsert_entities(tx, request.entities))
     return Reply(f"Saved {names([entity.name for entity in request.entities]) or 'nothing'}.")
 
 
-def upsert_entities(call: Call, entities: Sequence[shapes.Entity]) -> None:
+def upsert_entities(tx: WriteTransaction, entities: Sequence[shapes.Entity]) -> None:
     for entity in entities:
         if not (entity.type.strip() and entity.name.strip()):
             raise Invalid("Each of `entities` needs a `type` and a `name`.")
-        own = call.in_log(call.principal.personal_log)
+        own = tx.in_log(tx.principal.personal_log)
         own.session = None  # The merge has read the text that it replaces: there is no conflict.
         earlier = _text_of(own, shapes.entity_key(entity.type, entity.name))
         if (fields := shapes.entity(entity, earlier))["text"] != earlier:
@@ -98,13 +99,13 @@ class EntitySearch(Request):
     type: Annotated[str, doc("List these, whatever the query", hint=True)] = ""
 
 
-@reads(EntitySearch, listed=False)
-def n2_entity_search(view: View, request: EntitySearch) -> Reply:
+@reads(EntitySearch)
+def n2_entity_search(tx: ReadTransaction, request: EntitySearch) -> Reply:
     if request.type.strip():
-        found = _under(view, shapes.entity_key(request.type))
+        found = _under(tx, shapes.entity_key(request.type))
     else:
         word = fold(request.query.strip())
-        found = [one for one in _under(view, shapes.ENTITIES) if word in fold(one.headline)]
+        found = [one for one in _under(tx, shapes.ENTITIES) if word in fold(one.headline)]
     listed = _listing(
         "Entities", [one.headline for one in found], _LISTED, 2000, "narrow the query"
     )
@@ -117,9 +118,9 @@ class CoreRead(Request):
     agent: Agent
 
 
-@reads(CoreRead, listed=False)
-def n2_core_read(view: View, request: CoreRead) -> Reply:
-    lines = [f"- {quote(one.text)}" for one in _under(view, shapes.core_key(request.agent))]
+@reads(CoreRead)
+def n2_core_read(tx: ReadTransaction, request: CoreRead) -> Reply:
+    lines = [f"- {quote(one.text)}" for one in _under(tx, shapes.core_key(request.agent))]
     return Reply("\n".join(lines) or f"{name(request.agent)} has no core memory yet.")
 
 
@@ -131,17 +132,17 @@ class CoreWrite(Request):
     value: Annotated[str, doc("Its text")]
 
 
-@runs(CoreWrite, listed=False)
-async def n2_core_write(visit: Visit, request: CoreWrite) -> Reply:
+@runs(CoreWrite)
+async def n2_core_write(context: RequestContext, request: CoreWrite) -> Reply:
     fields = shapes.core_value(request.agent, request.key, request.value)
-    await _write(visit, lambda call: remember(call, fields))
+    await _write(context, lambda tx: remember(tx, fields))
     return Reply(f"Saved {name(request.key)} for {name(request.agent)}.")
 
 
-def reminders(view: View, agent: str) -> str:
+def reminders(tx: ReadTransaction, agent: str) -> str:
     """What follows a briefing: the agent's core memory, and the entities that changed last."""
-    core = [one.text for one in _under(view, shapes.core_key(agent), MAX_ITEMS)]
-    latest = sorted(_under(view, shapes.ENTITIES, MAX_ITEMS), key=lambda one: -one.at)
+    core = [one.text for one in _under(tx, shapes.core_key(agent), MAX_ITEMS)]
+    latest = sorted(_under(tx, shapes.ENTITIES, MAX_ITEMS), key=lambda one: -one.at)
     entities = _listing("Entities", [one.headline for one in latest], 10, 160, "n2_entity_search")
     return _listing("Core memory", core, 20, 300, "n2_core_read") + entities
 

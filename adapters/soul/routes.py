@@ -7,8 +7,8 @@ from mcp_types import Tool
 from starlette.routing import Route
 
 from adapters.soul import context, handoffs, memory, work
-from hub.core.engine import Hub
-from hub.core.operation import AnyOperation
+from hub.engine.hub import Hub
+from hub.engine.operation import AnyOperation
 from hub.server.mcp import as_tool, tool_server
 
 INSTRUCTIONS = (

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from hub.base.paths.spelling import normalise
 from hub.errors import Invalid
-from hub.leases.paths import normalise
 
 ENTITIES = "entity/"
 WORK_LOG = "work-log"

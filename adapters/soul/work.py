@@ -6,18 +6,18 @@ from typing import Annotated
 
 from adapters.soul.calls import MOST_MEMORIES, AsAgent, InCheckout, Reply, arrive, at_work, remember
 from adapters.soul.shapes import Changes, FileChange
-from hub.brain.decisions import ties
-from hub.core.call import Call, Visit
-from hub.core.operation import runs, writes
-from hub.core.request import MAX_ITEMS, doc
+from hub.base.paths.spelling import index_key
+from hub.base.quoting import names, plural, quote
+from hub.base.times import SECOND
+from hub.brain.saving import ties
+from hub.engine.context import RequestContext
+from hub.engine.operation import runs, writes
+from hub.engine.request import MAX_ITEMS, doc
+from hub.engine.session import SILENCE, Session
+from hub.engine.transaction import WriteTransaction
 from hub.errors import TooLarge
-from hub.leases import claiming, limits, table
-from hub.leases.paths import index_key
-from hub.leases.queue import Queue
-from hub.sessions import presence
-from hub.sessions.session import SILENCE, Session
-from hub.text.quoting import names, plural, quote
-from hub.text.times import SECOND
+from hub.work.leases import claiming, limits, table
+from hub.work.sessions import presence
 
 Files = Annotated[list[FileChange | str], doc("Files, and what changed", max_length=MAX_ITEMS)]
 Decisions = Annotated[list[str], doc("Each with its why", hint=True, max_length=MOST_MEMORIES)]
@@ -44,11 +44,11 @@ class WorkStart(AsAgent, kw_only=True):
     task: Annotated[str, doc("What you are about to do")]
 
 
-@writes(WorkStart, listed=False, idempotent=True)
-def n2_work_start(call: Call, request: WorkStart) -> Reply:
-    arrive(call, request, request.task)
+@writes(WorkStart, idempotent=True)
+def n2_work_start(tx: WriteTransaction, request: WorkStart) -> Reply:
+    arrive(tx, request, request.task)
     return Reply(
-        f"{call.me.handle} is at work on {quote(request.task, 200)}. "
+        f"{tx.me.handle} is at work on {quote(request.task, 200)}. "
         "Call n2_work_claim before you edit a file, and n2_work_end before you stop."
     )
 
@@ -60,13 +60,12 @@ class WorkClaim(AsAgent, kw_only=True, rename="camel"):
     intent: Annotated[str, doc("Shown to other agents", hint=True)]
 
 
-@runs(WorkClaim, listed=False, idempotent=True)
-async def n2_work_claim(visit: Visit, request: WorkClaim) -> Reply:
-    def attempt(call: Call) -> Reply:
-        arrive(call, request)
+@runs(WorkClaim, idempotent=True)
+async def n2_work_claim(context: RequestContext, request: WorkClaim) -> Reply:
+    def attempt(tx: WriteTransaction) -> Reply:
+        arrive(tx, request)
         claimed = claiming.attempt(
-            call,
-            visit.hub.service(Queue),
+            tx,
             [request.file_path],
             reason=request.intent,
             ttl=SILENCE // SECOND,  # Prompts that were written for Soul never renew a claim.
@@ -81,7 +80,7 @@ async def n2_work_claim(visit: Visit, request: WorkClaim) -> Reply:
             lines.append(advice)
         return Reply("\n".join(lines))
 
-    return await visit.write(attempt)
+    return await context.write(attempt)
 
 
 class WorkLog(InCheckout, kw_only=True, rename="camel"):
@@ -93,27 +92,27 @@ class WorkLog(InCheckout, kw_only=True, rename="camel"):
     decisions: Decisions = []
 
 
-@writes(WorkLog, listed=False)
-def n2_work_log(call: Call, request: WorkLog) -> Reply:
+@writes(WorkLog)
+def n2_work_log(tx: WriteTransaction, request: WorkLog) -> Reply:
     changes = changes_of(
         request, request.files_created, request.files_modified, request.files_deleted
     )
     paths = changes.paths(request.checkout)
-    if author := _likeliest_author(call, request, paths):
-        presence.enter(call, author)
+    if author := _likeliest_author(tx, request, paths):
+        presence.enter(tx, author)
         author.has_news = False  # They keep for a call that says whose it is.
     if note := changes.note(request.checkout):
-        remember(call, note)
+        remember(tx, note)
     decisions = [text for text in dict.fromkeys(request.decisions) if text.strip()]
     tied = ties(paths, len(decisions))
     for text in decisions:
-        remember(call, {"kind": "decision", "text": text, "files": tied})
+        remember(tx, {"kind": "decision", "text": text, "files": tied})
     files = plural(sum(map(len, changes)), "file change")
     return Reply(f"Saved {files} and {plural(len(decisions), 'decision')}.")
 
 
-def _likeliest_author(call: Call, request: WorkLog, paths: list[str]) -> Session | None:
+def _likeliest_author(tx: WriteTransaction, request: WorkLog, paths: list[str]) -> Session | None:
     """This call names no agent: it is whoever holds the files, or else whoever called last."""
-    holders = {lease.handle for lease in table.overlapping(call, map(index_key, paths))}
-    sessions = at_work(call, request)
+    holders = {lease.handle for lease in table.overlapping(tx, map(index_key, paths))}
+    sessions = at_work(tx, request)
     return max(sessions, key=lambda s: (s.handle in holders, s.seen_at, s.started), default=None)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from adapters.hooks import enrolment
-from hub.client.checkout import find_checkout
+from hub.base.discovery.checkout import find_checkout
 
 
 def add_place(call: dict[str, Any], *, every_tool: bool) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from adapters.sync.files import ENCRYPTED
 from adapters.sync.folder import Folder, digest
-from hub import encryption
+from hub.base import encryption
+from hub.base.settings import write_private
 from hub.errors import Invalid, Refused
-from hub.settings import write_private
 
 _LARGEST_LIST = 64 * 1024
 

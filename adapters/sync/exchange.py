@@ -15,14 +15,14 @@ from adapters.sync.outcome import Outcome
 from adapters.sync.outgoing import export_new
 from adapters.sync.run import Run
 from adapters.sync.scrubbing import scrub
-from hub import encryption
+from hub.base import encryption
+from hub.base.names import project_name
+from hub.base.settings import Settings
+from hub.client import transfer
 from hub.client.sync import Client
+from hub.client.transfer import PERSONAL
 from hub.errors import Forbidden, Refused
-from hub.exchange import transfer
-from hub.exchange.checking import label
-from hub.exchange.transfer import PERSONAL
-from hub.sessions.names import project_name
-from hub.settings import Settings
+from hub.oversight.exchange.checking import label
 
 
 @dataclass(kw_only=True)

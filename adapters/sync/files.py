@@ -9,10 +9,10 @@ from typing import Annotated, Any, BinaryIO, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from hub import encryption
+from hub.base import encryption
+from hub.base.quoting import plural, printable
 from hub.errors import Invalid, TooLarge
-from hub.exchange.records import FORMAT, Record
-from hub.text.quoting import plural, printable
+from hub.oversight.exchange.records import FORMAT, Record
 
 PLAIN, ENCRYPTED = ".jsonl", ".jsonl.age"
 MAX_FILE_BYTES = 16 * 1024 * 1024

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from adapters.git.run import git, git_names
 from adapters.sync.files import ENCRYPTED, PLAIN
+from hub.base.ids import new_id
+from hub.base.settings import write_private
 from hub.errors import Invalid
-from hub.settings import write_private
-from hub.text.ids import new_id
 
 # These bytes never change: two clones that add the same file merge, and two that differ do not.
 _ATTRIBUTES = b"*.age binary\n"

@@ -7,8 +7,8 @@ from adapters.sync.index import Known
 from adapters.sync.outcome import Skipped
 from adapters.sync.run import Run
 from adapters.sync.survey import check, read, survey
+from hub.client import transfer
 from hub.errors import Forbidden
-from hub.exchange import transfer
 
 _ALREADY_HERE = ("duplicate", "outdated")
 _WORTH_RETRYING = ("waiting", "unknown_type")

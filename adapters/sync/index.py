@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from hub.errors import Unavailable
-from hub.exchange.records import Record
+from hub.oversight.exchange.records import Record
 from hub.storage.sql import Queries, pack, unpack
 
 SQL = Queries(__file__, "index")

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hub.text.quoting import names, plural
+from hub.base.quoting import names, plural
 
 _LISTED = 20
 

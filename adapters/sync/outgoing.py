@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from adapters.sync import files
 from adapters.sync.index import Known
 from adapters.sync.run import Run
-from hub.exchange import transfer
-from hub.exchange.checking import redacted
-from hub.exchange.records import Erasure, Record
+from hub.client import transfer
+from hub.oversight.exchange.checking import redacted
+from hub.oversight.exchange.records import Erasure, Record
 
 _FULL_FILE_BYTES = 1024 * 1024
 

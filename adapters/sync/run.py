@@ -7,9 +7,9 @@ from adapters.sync import FOLDER
 from adapters.sync.folder import Folder
 from adapters.sync.index import Index
 from adapters.sync.outcome import Outcome
-from hub.briefing.operations import projects
+from hub.base.encryption import Identity
+from hub.chats.status import projects
 from hub.client.sync import Client
-from hub.encryption import Identity
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from adapters.sync.files import PLAIN
 from adapters.sync.outgoing import export_new
 from adapters.sync.run import Run
-from hub.text.quoting import names
+from hub.base.quoting import names
 
 
 def scrub(run: Run, project: str, recipients: list[str], *, tracked_too: bool) -> None:

@@ -7,12 +7,12 @@ from adapters.sync import files
 from adapters.sync.index import Known
 from adapters.sync.outcome import Skipped
 from adapters.sync.run import Run
+from hub.base.names import project_name
+from hub.base.quoting import names, plural
+from hub.client.transfer import PERSONAL
 from hub.errors import BatonError, Invalid
-from hub.exchange.checking import checked
-from hub.exchange.records import Record
-from hub.exchange.transfer import PERSONAL
-from hub.sessions.names import project_name
-from hub.text.quoting import names, plural
+from hub.oversight.exchange.checking import checked
+from hub.oversight.exchange.records import Record
 
 
 class File(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from benchmarks.support import baton
-from hub.exchange.operations import CHUNK
+from hub.oversight.exchange.requests import CHUNK
 from tests.support.hubs import Caller, RunningHub
 
 Extreme = tuple[str, str, Callable[[], object]]

@@ -6,7 +6,7 @@ Anchors are stored, so a change to `anchor` needs a migration.
 import re
 from typing import Any
 
-from hub.leases.paths import AFTER_EVERY_CHARACTER
+from hub.base.paths.spelling import AFTER_EVERY_CHARACTER
 
 _DEEPEST = 200
 

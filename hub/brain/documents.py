@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from hub.access.principal import PERSONAL
+from hub.base.names import PERSONAL, agent_of, fold, is_handle, slug
+from hub.base.times import rfc3339
 from hub.brain.memory import Memory
 from hub.brain.results import Recollection, Triple
 from hub.search.protocol import Document
-from hub.sessions.names import agent_of, fold, is_handle, slug
 from hub.storage.sql import Queries, unpack
-from hub.text.times import rfc3339
 
 SQL = Queries(__file__, "documents")
 

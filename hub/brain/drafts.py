@@ -1,20 +1,22 @@
 """Turns a `remember` request into the text to record."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import Annotated, Literal, TypeVar
 
-from hub.brain import labelled, table
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from hub.base.ids import new_id
+from hub.base.redaction.masking import MASK, redact
+from hub.base.times import DAY, HOUR, MINUTE, SECOND, WEEK
+from hub.brain import table
 from hub.brain.changes import MemorySaved
-from hub.brain.memory import USUAL_IMPORTANCE, Memory
-from hub.core.call import Call
+from hub.brain.memory import USUAL_IMPORTANCE, Kind, Memory
+from hub.engine.request import MAX_ITEMS, InSession, doc
+from hub.engine.transaction import WriteTransaction
 from hub.errors import Invalid
-from hub.leases.limits import by_key
 from hub.storage.sql import unpack
-from hub.text.ids import new_id
-from hub.text.times import DAY, HOUR, MINUTE, SECOND, WEEK
-
-if TYPE_CHECKING:
-    from hub.brain.operations.remember import Remember
+from hub.work.leases.limits import by_key
 
 TASK_LIFE = 14 * DAY
 
@@ -23,7 +25,54 @@ _TTL = r"(\d{1,10}(?:\.\d+)?) ?(s|m|h|d|w|y|(?:sec|second|min|minute|hour|day|we
 _LONGEST_LIFE = 100 * _UNITS["y"]
 
 
-def draft_of(call: Call, request: "Remember", current: Memory | None, project: str) -> MemorySaved:
+Title = Annotated[str, doc("A headline", max_length=1000)]
+Topic = Annotated[str, doc("A topic", max_length=200)]
+Topics = Annotated[list[Topic], doc("Words to filter by", max_length=100)]
+Files = Annotated[
+    list[str], doc("Shown to whoever claims these", hint=True, paths=True, max_length=MAX_ITEMS)
+]
+Importance = Annotated[float, doc("1 to 10, default 5", hint=True, ge=0, le=10)]
+
+M = TypeVar("M", bound=Struct)
+
+# The first word, unless it opens a link or is a heading such as `**What**:`.
+_OPENING = re.compile(r"\s*+(?!!?\[|\*\*)(?P<word>\S++)(?<!:)(?P<more>[ \t]++\S)?")
+
+
+class Remember(InSession, kw_only=True):
+    """Save what a later agent should know: a decision, bugfix, discovery or preference.
+
+    A fact also takes a subject, predicate and object. Writing to a key adds a revision; what the
+    call leaves out of kind, topics, files and importance stays as it was.
+    """
+
+    text: Annotated[str, doc("Best as What / Why / Where / Learned", hint=True)]
+    title: Title = ""
+    kind: Annotated[Kind, doc("By default, note")] | None = None
+    key: Annotated[
+        str, doc("Stable name; writing it again adds a revision", hint=True, max_length=200)
+    ] = ""
+    base: Annotated[int, doc("The revision that you read", hint=True, ge=0)] = 0
+    scope: Annotated[
+        Literal["project", "personal"], doc("personal: only this user, in every project", hint=True)
+    ] = "project"
+    topics: Topics | None = None
+    files: Files | None = None
+    importance: Importance | None = None
+    ttl: Annotated[str | int, doc("Expire after: seconds, 7d, or never", hint=True)] = ""
+    subject: Annotated[str, doc("Of a fact: what it is about", max_length=1000)] = ""
+    predicate: Annotated[str, doc("Of a fact: the relation", max_length=1000)] = ""
+    object: Annotated[str, doc("Of a fact: the value", max_length=1000)] = ""
+    confidence: Annotated[float, doc("Of a fact: 0 to 1", hint=True, ge=0, le=1)] | None = None
+    id: Annotated[str, doc("Revise this memory", hidden=True, max_length=200)] = ""
+
+    def repeatable(self) -> bool:
+        return True
+
+
+def draft_of(
+    tx: WriteTransaction, request: Remember, current: Memory | None, project: str
+) -> MemorySaved:
     """What the request leaves out of kind, topics, files and importance stays as in `current`."""
     if not request.text.strip():
         raise Invalid("`text` must say what to remember.")
@@ -38,9 +87,9 @@ def draft_of(call: Call, request: "Remember", current: Memory | None, project: s
     importance = current.importance if current else USUAL_IMPORTANCE
     life = _life(str(request.ttl), TASK_LIFE if kind == "task" else 0)
     key, rev = table.key_name(request.key), new_id("m")
-    checkout, branch = (call.me.checkout, call.me.branch) if call.session else ("", "")
+    checkout, branch = (tx.me.checkout, tx.me.branch) if tx.session else ("", "")
     draft = MemorySaved(
-        id=table.id_for(call.log, key) if key else rev,
+        id=table.id_for(tx.log, key) if key else rev,
         rev=rev,
         type=kind,
         text=request.text,
@@ -50,14 +99,14 @@ def draft_of(call: Call, request: "Remember", current: Memory | None, project: s
         key=key,
         topics=topics if request.topics is None else split_topics(request.topics),
         importance=importance if request.importance is None else importance_of(request.importance),
-        expires_at=life and call.now + life,
+        expires_at=life and tx.now + life,
         subject=triple[0],
         predicate=triple[1],
         object=triple[2],
         confidence=None if request.confidence is None else round(request.confidence * 1000),
         project=project,
     )
-    return labelled.masked(draft, current.key if current else key)
+    return masked(draft, current.key if current else key)
 
 
 def split_topics(sent: list[str]) -> list[str]:
@@ -86,3 +135,29 @@ def _life(ttl: str, default: int) -> int:
         f"`ttl` is {ttl[:60]!r}. Give seconds, a length such as 12h or 7d (up to 100 years), "
         "or never."
     )
+
+
+def masked(memory: M, key: str) -> M:
+    """A memory's change or record, without a value that its key, title or fact calls a secret."""
+    fields = asdict(memory)
+    fact = f"{fields['subject']} {fields['predicate']}".strip()
+    texts = {name: fields[name] for name in ("title", "text", "object")}
+    for label in filter(None, (key, fields["title"], fact)):
+        for value in (fields["text"], fields["object"]):
+            if secret := _secret_after(label, value):
+                # A fact's text usually repeats its object.
+                texts = {name: text.replace(secret, MASK) for name, text in texts.items()}
+    return replace(memory, **texts)
+
+
+def _secret_after(label: str, value: str) -> str:
+    """What the line `label: value` would lose of the first word of `value`."""
+    opening = _OPENING.match(value)
+    # A title often stands over prose, which may well start with a name such as `GraphQL-core`.
+    if not opening or (opening["more"] and not re.search(r"\d", opening["word"])):
+        return ""
+    word, prefix = opening["word"], f"{label}: "
+    line = redact(prefix + word)
+    before, mask, after = line.removeprefix(prefix).partition(MASK)
+    is_secret = mask and line.startswith(prefix) and MASK not in word
+    return word.removeprefix(before).removesuffix(after) if is_secret else ""

@@ -6,16 +6,16 @@ They never wait for it. While the index is starting or busy, the latest memories
 from contextlib import suppress
 from typing import get_args
 
+from hub.base.quoting import clip
 from hub.brain import documents
 from hub.brain.memory import SQL, Kind, Memory
 from hub.brain.results import NearDuplicate
-from hub.brain.searching import Search
-from hub.core.engine import Hub
+from hub.brain.search_service import Search
+from hub.engine.hub import Hub
 from hub.errors import Unavailable
 from hub.search.protocol import Find, Resemble
 from hub.search.terms import NEAR_DUPLICATE, likeness, telling_terms
 from hub.storage.sql import Sql
-from hub.text.quoting import clip
 
 _MEMORIES = [documents.labels(kinds=get_args(Kind))]
 _LATEST_FOR_TASK, _LATEST_FOR_DUPLICATE = 200, 20

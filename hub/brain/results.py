@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from hub.base.quoting import name, names, plural, quote
 from hub.brain.memory import DISPUTED
-from hub.core.result import Grid, Result
+from hub.engine.result import Grid, Result
 from hub.ledger.entry import author_of
-from hub.text.quoting import name, names, plural, quote
 
 
 class Triple(Struct):
@@ -100,7 +100,7 @@ class Recalled(Result, kw_only=True):
         bounds = {"since": self.since, "until": self.until}
         return "".join(f" {word} {at}" for word, at in bounds.items() if at)
 
-    def tell(self) -> str:
+    def for_model(self) -> str:
         if self.mode == "id":
             return "\n".join(self._in_full(self.results[0].said()))
         if not self.results:
@@ -127,7 +127,7 @@ class Recalled(Result, kw_only=True):
             )
         return lines
 
-    def show(self) -> Sequence[str | Grid]:
+    def for_terminal(self) -> Sequence[str | Grid]:
         if self.mode == "id":
             [found] = self.results
             text = f"{found.title}\n{found.text}".strip()

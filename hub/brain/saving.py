@@ -2,29 +2,36 @@
 
 from msgspec.structs import replace
 
+from hub.base.ids import new_id
+from hub.base.names import is_handle
 from hub.brain import table
+from hub.brain.anchors import anchor
 from hub.brain.changes import MemoryForgotten, MemorySaved
 from hub.brain.memory import Memory
-from hub.core.call import Call
-from hub.erasures.table import generation_of
+from hub.engine.transaction import WriteTransaction
 from hub.ledger.change import Source
-from hub.sessions.names import is_handle
+from hub.ledger.erasures.table import generation_of
 from hub.storage.sql import unpack
-from hub.text.ids import new_id
+
+# Each decision repeats its handoff's files, so the rows would grow as their product.
+MOST_TIES = 30
+MOST_TIES_IN_ALL = 600
 
 
-def start(call: Call, draft: MemorySaved) -> None:
+def start(tx: WriteTransaction, draft: MemorySaved) -> None:
     """Record a memory's first text here. An erasure of its key may have arrived before it."""
-    call.record(replace(draft, generation=generation_of(call.db, draft.id) if draft.key else 0))
+    tx.record(replace(draft, generation=generation_of(tx.db, draft.id) if draft.key else 0))
 
 
-def _generation(call: Call, current: Memory) -> int:
-    return max(current.generation, generation_of(call.db, current.id))
+def _generation(tx: WriteTransaction, current: Memory) -> int:
+    return max(current.generation, generation_of(tx.db, current.id))
 
 
-def revise(call: Call, current: Memory, draft: MemorySaved, *, settle: bool) -> MemorySaved:
+def revise(
+    tx: WriteTransaction, current: Memory, draft: MemorySaved, *, settle: bool
+) -> MemorySaved:
     """Record `draft` as the revision after `current`; with `settle`, end its conflicts too."""
-    heads = table.heads(call.db, current.id)
+    heads = table.heads(tx.db, current.id)
     parents = sorted(head.rev for head in heads if settle or head.standing != "rival")
     saved = replace(
         draft,
@@ -33,13 +40,13 @@ def revise(call: Call, current: Memory, draft: MemorySaved, *, settle: bool) -> 
         rev=new_id("r"),
         parents=parents,
         depth=current.depth + 1,
-        generation=_generation(call, current),
+        generation=_generation(tx, current),
     )
-    call.record(saved)
+    tx.record(saved)
     return saved
 
 
-def contest(call: Call, current: Memory, draft: MemorySaved) -> MemorySaved:
+def contest(tx: WriteTransaction, current: Memory, draft: MemorySaved) -> MemorySaved:
     """Record `draft` beside `current`, which stays in force. Its `rev` is the conflict's id."""
     can_be_told = is_handle(current.handle) and not (current.origin or current.project)
     rival = replace(
@@ -48,24 +55,24 @@ def contest(call: Call, current: Memory, draft: MemorySaved) -> MemorySaved:
         key=current.key,
         rev=new_id("mc"),
         depth=current.depth,
-        generation=_generation(call, current),
+        generation=_generation(tx, current),
         yields=True,
         against=current.handle if can_be_told else "",
     )
-    call.record(rival)
+    tx.record(rival)
     return rival
 
 
-def forget(call: Call, memory: Memory) -> None:
-    parents = sorted(head.rev for head in table.heads(call.db, memory.id))
-    call.record(
+def forget(tx: WriteTransaction, memory: Memory) -> None:
+    parents = sorted(head.rev for head in table.heads(tx.db, memory.id))
+    tx.record(
         MemoryForgotten(
             id=memory.id, rev=new_id("f"), parents=parents, depth=memory.depth, key=memory.key
         )
     )
 
 
-def restore(call: Call, last: Memory) -> None:
+def restore(tx: WriteTransaction, last: Memory) -> None:
     """Write a forgotten memory's last text again, under its author's name."""
     copied = ("title", "text", "subject", "predicate", "object", "confidence", "importance")
     draft = MemorySaved(
@@ -74,10 +81,41 @@ def restore(call: Call, last: Memory) -> None:
         type=last.kind,
         topics=unpack(last.topics),
         files=unpack(last.files),
-        expires_at=last.expires_at if last.expires_at > call.now else 0,
+        expires_at=last.expires_at if last.expires_at > tx.now else 0,
         branch=last.branch,
         project=last.project,
         source=Source(origin=last.origin, agent=last.agent, handle=last.handle, at=last.at),
         **{field: getattr(last, field) for field in copied},
     )
-    revise(call, last, draft, settle=True)
+    revise(tx, last, draft, settle=True)
+
+
+def record_decisions(tx: WriteTransaction, texts: list[str], files: list[str]) -> list[str]:
+    ids, tied = [new_id("m") for _ in texts], ties(files, len(texts))
+    for memory_id, text in zip(ids, texts, strict=True):
+        decision = MemorySaved(
+            id=memory_id,
+            rev=memory_id,
+            type="decision",
+            text=text,
+            files=tied,
+            branch=tx.me.branch,
+        )
+        tx.record(decision)
+    return ids
+
+
+def ties(files: list[str], decisions: int) -> list[str]:
+    """The files or, if they are too many, the deepest folders that cover them."""
+    if not decisions:
+        return []
+    most = min(MOST_TIES, MOST_TIES_IN_ALL // decisions)
+    depth = max((anchor(path).count("/") for path in files), default=0)
+    while len(files) > most and depth:
+        files = list(dict.fromkeys(_cut(path, depth) for path in files))
+        depth -= 1
+    return files[:most]
+
+
+def _cut(path: str, depth: int) -> str:
+    return "/".join(anchor(path).split("/")[:-1][:depth]) or path

@@ -2,14 +2,13 @@
 
 from hashlib import sha256
 
-from hub.access.principal import PERSONAL
+from hub.base.ids import id_from
+from hub.base.names import PERSONAL, fold
+from hub.base.paths.spelling import AFTER_EVERY_CHARACTER
 from hub.brain.memory import SQL, Memory
-from hub.core.call import Call, View
+from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.errors import NotFound
-from hub.leases.paths import AFTER_EVERY_CHARACTER
-from hub.sessions.names import fold
 from hub.storage.sql import Sql
-from hub.text.ids import id_from
 
 
 def key_name(key: str) -> str:
@@ -17,9 +16,9 @@ def key_name(key: str) -> str:
     return fold(key.strip())
 
 
-def personal(view: View) -> Sql:
+def personal(tx: ReadTransaction) -> Sql:
     """The caller's own log, in the same snapshot."""
-    return Sql(view.db.tx, log=view.principal.personal_log, now=view.now)
+    return Sql(tx.db.tx, log=tx.principal.personal_log, now=tx.now)
 
 
 def id_for(log: str, key: str) -> str:
@@ -56,17 +55,17 @@ def heads(db: Sql, memory_id: str) -> list[Memory]:
     return db.all(Memory, SQL.by_id, id=memory_id, standings=["current", "rival", "forgetting"])
 
 
-def named(view: View, name: str) -> tuple[Sql, Memory] | None:
+def named(tx: ReadTransaction, name: str) -> tuple[Sql, Memory] | None:
     """The memory with that id or key, in the project or else in the caller's own log."""
-    name, logs = name.strip(), (view.db, personal(view))
+    name, logs = name.strip(), (tx.db, personal(tx))
     found = [(db, memory) for db in logs if (memory := by_id(db, name) or by_key(db, name))]
     return min(found, key=lambda each: each[1].forgotten, default=None)
 
 
-def locked(call: Call, name: str) -> tuple[Call, Memory]:
+def locked(tx: WriteTransaction, name: str) -> tuple[WriteTransaction, Memory]:
     """The memory with that id or key, and a call in the log that holds it."""
-    if found := named(call, name):
-        holder = call if found[1].log == call.log else call.in_log(found[1].log)
+    if found := named(tx, name):
+        holder = tx if found[1].log == tx.log else tx.in_log(found[1].log)
         if memory := by_id(holder.db, found[1].id):  # Again, now that nobody else can change it.
             return holder, memory
     raise NotFound(

@@ -1,1 +1,1 @@
-"""The hub's side of `baton-hook`: a client's chat as a session, and the files that it edits."""
+"""An agent's chat from start to end: its boot, briefing, hook events and handoff."""

@@ -1,1 +1,1 @@
-"""The frame of the `baton` command."""
+"""The `baton` command. It parses, calls operations and renders, and has no SQL."""

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from hub.chats.environment import login_name, named_chats, persons_chat
+from hub.base.discovery.checkout import Checkout, find_checkout, find_project
+from hub.base.discovery.environment import login_name, named_chats, persons_chat
+from hub.base.paths.spelling import normalise
+from hub.base.settings import Settings
 from hub.cli.output import warn
-from hub.client.checkout import Checkout, find_checkout, find_project
 from hub.client.connection import Connection
 from hub.errors import Invalid
-from hub.leases.paths import normalise
-from hub.settings import Settings
 
 if TYPE_CHECKING:
     from hub.client.sync import Client

@@ -7,9 +7,9 @@ import msgspec
 
 from hub.cli.context import Here, json_option, project_option, session_option
 from hub.cli.output import say_json, show_result
-from hub.core.arguments import Argument, arguments_of
-from hub.core.operation import AnyOperation
-from hub.core.request import ForProject, InProject, InSession
+from hub.engine.arguments import Argument, arguments_of
+from hub.engine.operation import AnyOperation
+from hub.engine.request import ForProject, InProject, InSession
 from hub.errors import Invalid
 
 _TYPES = {"integer": click.INT, "number": click.FLOAT}

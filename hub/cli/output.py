@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import click
 import msgspec
 
-from hub.core.result import Grid, Result
-from hub.text.quoting import clip, printable
+from hub.base.quoting import clip, printable
+from hub.engine.result import Grid, Result
 
 _LONGEST_CELL = 600
 
@@ -39,7 +39,7 @@ def show(blocks: Iterable[str | Grid]) -> None:
 
 
 def show_result(result: Result) -> None:
-    show(result.show())
+    show(result.for_terminal())
     for notice in result.notices:
         warn(notice.line())
 

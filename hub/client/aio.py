@@ -11,20 +11,21 @@ from urllib.parse import urljoin
 import httpx2
 import msgspec
 
+from hub.base.settings import Settings
+from hub.client.binding import Awaiting
 from hub.client.holding import Hold, OnLost, OnNotice
 from hub.client.methods import Methods
 from hub.client.target import find_target, local_target
 from hub.client.wire import RETRY_DELAYS, TIMEOUT_SECONDS, Post, check, prepare, unreachable
-from hub.core.operation import Operation
-from hub.core.result import Result
+from hub.engine.operation import Operation
+from hub.engine.result import Result
 from hub.errors import BatonError, Unavailable
-from hub.settings import Settings
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
 
 
-class AsyncClient(Methods):
+class AsyncClient(Methods, Awaiting):
     """`Client`, with every method awaitable. Cancelling a waiting claim leaves the queue."""
 
     def __init__(self, url: str = "", token: str = "", settings: Settings | None = None) -> None:

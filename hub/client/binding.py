@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
+from typing import Any, Generic, ParamSpec, TypeVar, overload
 
-from hub.core.operation import Operation
-from hub.core.result import Result
-
-if TYPE_CHECKING:
-    from hub.client.aio import AsyncClient
-    from hub.client.sync import Client
+from hub.engine.operation import Operation
+from hub.engine.result import Result
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
+
+
+class Blocking:
+    """Marks the client whose methods return their result."""
+
+
+class Awaiting:
+    """Marks the client whose methods are awaited."""
 
 
 class Method(Generic[P, R]):
@@ -23,9 +27,9 @@ class Method(Generic[P, R]):
         self.__doc__ = operation.description
 
     @overload
-    def __get__(self, client: Client, owner: type) -> Callable[P, R]: ...
+    def __get__(self, client: Blocking, owner: type) -> Callable[P, R]: ...
     @overload
-    def __get__(self, client: AsyncClient, owner: type) -> Callable[P, Coroutine[Any, Any, R]]: ...
+    def __get__(self, client: Awaiting, owner: type) -> Callable[P, Coroutine[Any, Any, R]]: ...
     @overload
     def __get__(self, client: None, owner: type) -> Method[P, R]: ...
     def __get__(self, client: Any, owner: type) -> Any:

@@ -10,10 +10,10 @@ from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
+from hub.base.settings import Settings
 from hub.client.target import find_target, local_target
 from hub.client.wire import RETRY_DELAYS, Post, check, open_connection, prepare, unreachable
 from hub.errors import Unavailable
-from hub.settings import Settings
 
 
 class Connection:

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hub.core.result import Notice, Result
+from hub.base.quoting import names
+from hub.engine.result import Notice, Result
 from hub.errors import BatonError, Refused, Unavailable
-from hub.leases.results import Checked, Claimed, Grant
-from hub.text.quoting import names
+from hub.work.leases.results import Checked, Claimed, Grant
 
 OnLost = Callable[["Hold"], object]
 OnNotice = Callable[[Notice], object]
@@ -17,7 +17,7 @@ _LONGEST_WAIT = 50
 
 class LeaseRefused(Refused):
     def __init__(self, claim: Claimed) -> None:
-        super().__init__("\n".join(claim.show()), "lease_refused")
+        super().__init__("\n".join(claim.for_terminal()), "lease_refused")
         self.claim = claim
 
 

@@ -1,78 +1,77 @@
 """One method for each operation. Written by `make generate`."""
 
-import hub.access.operations
-import hub.audit.operations.erasing
-import hub.audit.operations.proving
-import hub.audit.operations.reading
-import hub.audit.operations.standup
-import hub.audit.operations.verifying
-import hub.audit.operations.why
-import hub.brain.operations.edit
-import hub.brain.operations.forget
+import hub.brain.operations.editing
 import hub.brain.operations.recall
 import hub.brain.operations.remember
 import hub.brain.operations.review
-import hub.briefing.operations
-import hub.conflicts.operations
-import hub.dashboard.operations
-import hub.erasures.operations
-import hub.exchange.operations
-import hub.handoffs.operations
-import hub.leases.operations
-import hub.messages.operations
-import hub.sessions.operations
-import hub.todos.operations
+import hub.chats.boot
+import hub.chats.handoff.operations
+import hub.chats.status
+import hub.oversight.access.tokens
+import hub.oversight.erasure.erase
+import hub.oversight.erasure.proposals
+import hub.oversight.exchange.operations
+import hub.oversight.history.reading
+import hub.oversight.history.sessions
+import hub.oversight.history.standup
+import hub.oversight.history.why
+import hub.oversight.verification.operations
+import hub.oversight.verification.proving
+import hub.work.conflicts.operations
+import hub.work.leases.operations
+import hub.work.messages.operations
+import hub.work.todos.operations
 from hub.client.binding import Method
 
 
 class Methods:
-    add_records = Method(hub.exchange.operations.add_records)
-    attach = Method(hub.sessions.operations.attach)
-    boot = Method(hub.sessions.operations.boot)
-    break_lease = Method(hub.leases.operations.break_lease)
-    briefing = Method(hub.briefing.operations.briefing)
-    check = Method(hub.leases.operations.check)
-    checkpoint = Method(hub.audit.operations.proving.checkpoint)
-    claim = Method(hub.leases.operations.claim)
-    confirm_tokens = Method(hub.access.operations.confirm_tokens)
-    conflicts = Method(hub.conflicts.operations.conflicts)
-    create_token = Method(hub.access.operations.create_token)
-    decide = Method(hub.conflicts.operations.decide)
-    decide_erasures = Method(hub.erasures.operations.decide_erasures)
-    edit_memory = Method(hub.brain.operations.edit.edit_memory)
-    erase = Method(hub.audit.operations.erasing.erase)
-    erasures = Method(hub.erasures.operations.erasures)
-    export = Method(hub.audit.operations.reading.export)
-    forget = Method(hub.brain.operations.forget.forget)
-    forget_memory = Method(hub.brain.operations.edit.forget_memory)
-    handoff = Method(hub.handoffs.operations.handoff)
-    handoffs = Method(hub.handoffs.operations.handoffs)
-    last_verified = Method(hub.audit.operations.verifying.last_verified)
-    leave = Method(hub.sessions.operations.leave)
-    ledger = Method(hub.audit.operations.reading.ledger)
-    list_records = Method(hub.exchange.operations.list_records)
-    list_tokens = Method(hub.access.operations.list_tokens)
+    add_records = Method(hub.oversight.exchange.operations.add_records)
+    attach = Method(hub.chats.boot.attach)
+    boot = Method(hub.chats.boot.boot)
+    break_lease = Method(hub.work.leases.operations.break_lease)
+    briefing = Method(hub.chats.status.briefing)
+    check = Method(hub.work.leases.operations.check)
+    checkpoint = Method(hub.oversight.verification.proving.checkpoint)
+    claim = Method(hub.work.leases.operations.claim)
+    confirm_tokens = Method(hub.oversight.access.tokens.confirm_tokens)
+    conflicts = Method(hub.work.conflicts.operations.conflicts)
+    create_token = Method(hub.oversight.access.tokens.create_token)
+    decide = Method(hub.work.conflicts.operations.decide)
+    decide_erasures = Method(hub.oversight.erasure.proposals.decide_erasures)
+    edit_memory = Method(hub.brain.operations.editing.edit_memory)
+    erase = Method(hub.oversight.erasure.erase.erase)
+    erasures = Method(hub.oversight.erasure.proposals.erasures)
+    export = Method(hub.oversight.history.reading.export)
+    forget = Method(hub.brain.operations.editing.forget)
+    forget_memory = Method(hub.brain.operations.editing.forget_memory)
+    handoff = Method(hub.chats.handoff.operations.handoff)
+    handoffs = Method(hub.chats.handoff.operations.handoffs)
+    last_verified = Method(hub.oversight.verification.operations.last_verified)
+    leave = Method(hub.chats.boot.leave)
+    ledger = Method(hub.oversight.history.reading.ledger)
+    list_records = Method(hub.oversight.exchange.operations.list_records)
+    list_tokens = Method(hub.oversight.access.tokens.list_tokens)
     memories = Method(hub.brain.operations.review.memories)
-    message = Method(hub.messages.operations.message)
-    name_records = Method(hub.exchange.operations.name_records)
-    projects = Method(hub.briefing.operations.projects)
-    prove = Method(hub.audit.operations.proving.prove)
-    prove_growth = Method(hub.audit.operations.proving.prove_growth)
-    rebuild = Method(hub.audit.operations.verifying.rebuild)
+    message = Method(hub.work.messages.operations.message)
+    name_records = Method(hub.oversight.exchange.operations.name_records)
+    projects = Method(hub.chats.status.projects)
+    prove = Method(hub.oversight.verification.proving.prove)
+    prove_growth = Method(hub.oversight.verification.proving.prove_growth)
+    rebuild = Method(hub.oversight.verification.operations.rebuild)
     recall = Method(hub.brain.operations.recall.recall)
-    release = Method(hub.leases.operations.release)
+    release = Method(hub.work.leases.operations.release)
     remember = Method(hub.brain.operations.remember.remember)
-    resolve = Method(hub.conflicts.operations.resolve)
-    revoke_token = Method(hub.access.operations.revoke_token)
+    resolve = Method(hub.work.conflicts.operations.resolve)
+    revoke_token = Method(hub.oversight.access.tokens.revoke_token)
     search_index = Method(hub.brain.operations.review.search_index)
-    sessions = Method(hub.dashboard.operations.sessions)
-    sign_in_link = Method(hub.dashboard.operations.sign_in_link)
-    standup = Method(hub.audit.operations.standup.standup)
+    sessions = Method(hub.oversight.history.sessions.sessions)
+    sign_in_link = Method(hub.oversight.history.sessions.sign_in_link)
+    standup = Method(hub.oversight.history.standup.standup)
     stats = Method(hub.brain.operations.review.stats)
-    status = Method(hub.briefing.operations.status)
-    timeline = Method(hub.dashboard.operations.timeline)
-    todo = Method(hub.todos.operations.todo)
-    unforget = Method(hub.brain.operations.forget.unforget)
-    verify = Method(hub.audit.operations.verifying.verify)
-    whoami = Method(hub.access.operations.whoami)
-    why = Method(hub.audit.operations.why.why)
+    status = Method(hub.chats.status.status)
+    timeline = Method(hub.oversight.history.sessions.timeline)
+    todo = Method(hub.work.todos.operations.todo)
+    unforget = Method(hub.brain.operations.editing.unforget)
+    verify = Method(hub.oversight.verification.operations.verify)
+    whoami = Method(hub.oversight.access.tokens.whoami)
+    why = Method(hub.oversight.history.why.why)

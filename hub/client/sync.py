@@ -7,20 +7,21 @@ from typing import ParamSpec, Self, TypeVar
 
 import msgspec
 
+from hub.base.settings import Settings
+from hub.client.binding import Blocking
 from hub.client.connection import Connection
 from hub.client.holding import Hold, OnLost, OnNotice
 from hub.client.methods import Methods
-from hub.core.operation import Operation
-from hub.core.result import Result
+from hub.engine.operation import Operation
+from hub.engine.result import Result
 from hub.errors import BatonError
 from hub.ledger.entry import Entry
-from hub.settings import Settings
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
 
 
-class Client(Methods):
+class Client(Methods, Blocking):
     """Every operation as a method. Without a URL and token, it finds the hub as the CLI does.
 
     Writes carry an Idempotency-Key, and are sent again for a few seconds while the hub is

@@ -4,12 +4,12 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from hub import database_url, versions
-from hub.client import local
-from hub.client.address import Address
+from hub.base.discovery import database_url, versions
+from hub.base.settings import Settings, read_token
+from hub.client.local import control
+from hub.client.local.address import Address
 from hub.client.wire import Target, clean_url
 from hub.errors import Invalid, Refused, Unauthorized
-from hub.settings import Settings, read_token
 
 
 class Login(msgspec.Struct):
@@ -49,7 +49,7 @@ def find_target(
             f"There is no token for {url}. Run `baton login {url}`, or set BATON_TOKEN."
         )
     if _was_the_homes(settings, url):
-        if address := local.find_running(settings):
+        if address := control.find_running(settings):
             _warn_once(settings, address, listener, versions.mismatch(address.version))
     elif not named and settings.get("DATABASE_URL"):
         raise Refused(f"{database_url.conflict_with_login(url)}.", "other_database")
@@ -57,9 +57,9 @@ def find_target(
 
 
 def local_target(settings: Settings, token: str = "", listener: str = "commands") -> Target:
-    address = local.ensure_running(settings)
+    address = control.ensure_running(settings)
     _warn_once(settings, address, listener, versions.mismatch(address.version))
-    _warn_once(settings, address, listener, local.settings_notice(settings, address))
+    _warn_once(settings, address, listener, control.settings_notice(settings, address))
     token = token or settings.get("TOKEN") or read_token(settings)
     if not token:
         raise Unauthorized(_why_no_token(settings, address))
@@ -83,14 +83,14 @@ def _sendable(token: str) -> str:
 
 
 def _was_the_homes(settings: Settings, url: str) -> bool:
-    address = local.read_address(settings) if settings.has_home else None
+    address = control.read_address(settings) if settings.has_home else None
     return address is not None and address.is_at(url)
 
 
 def _is_the_homes(settings: Settings, url: str) -> bool:
     """Even if `hub.json` is lost, which finding the hub mends."""
     if urlsplit(url).hostname in ("localhost", "127.0.0.1") and not _was_the_homes(settings, url):
-        local.find_running(settings)
+        control.find_running(settings)
     return _was_the_homes(settings, url)
 
 

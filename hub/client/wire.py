@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from hub.core.request import MAX_REQUEST_BYTES
+from hub.engine.request import MAX_REQUEST_BYTES
 from hub.errors import BatonError, Invalid, TooLarge, Unavailable, from_response
 
 TIMEOUT_SECONDS = 120

@@ -1,6 +1,6 @@
 """A change is the body of a ledger entry, and the only code that writes the tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from msgspec import Struct
@@ -57,11 +57,7 @@ class Change(Struct, kw_only=True):
     prose: ClassVar[tuple[str, ...]] = ()
     """The text fields that stay out of the leaf, so that they can be erased."""
     chatter: ClassVar[bool] = False
-    """Whether it is routine, and folded away when people read the ledger."""
-
-    def __init_subclass__(cls) -> None:
-        if "kind" in vars(cls):
-            KINDS[cls.kind] = cls
+    """Whether it is routine: folded away when people read, and no concern of `Log.finds_any`."""
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
         """Write the tables. `db` binds `:log`, `:entry` and `:at`; nothing else may be read."""
@@ -87,9 +83,16 @@ class Table(Struct, frozen=True):
     live: tuple[str, ...] = ()
     """Columns that hold liveness, which replay leaves at their defaults."""
 
-    def __post_init__(self) -> None:
-        TABLES[self.name] = self
-
 
 KINDS: dict[str, type[Change]] = {}
 TABLES: dict[str, Table] = {}
+
+
+def register(changes: Iterable[type[Change]], tables: Iterable[Table]) -> None:
+    """Say what the ledger can hold. A process calls this before it reads or writes an entry."""
+    for change in changes:
+        if KINDS.setdefault(change.kind, change) is not change:
+            raise ValueError(f"Two changes have the kind {change.kind}.")
+    for table in tables:
+        if TABLES.setdefault(table.name, table) is not table:
+            raise ValueError(f"Two tables have the name {table.name}.")

@@ -7,11 +7,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from hub import parts
+from hub.base.names import is_handle
+from hub.base.quoting import name
+from hub.base.times import rfc3339
 from hub.ledger.change import ERASED, KINDS, Actor, Change, Stamp
-from hub.sessions.names import is_handle
-from hub.text.quoting import name
-from hub.text.times import rfc3339
 
 FORMAT = 1
 
@@ -84,6 +83,7 @@ def prose_hash(salt: bytes, prose: str) -> str:
 
 def seal(change: Change, stamp: Stamp) -> tuple[bytes, bytes | None, str | None]:
     """The leaf, salt and prose that store `change`."""
+    assert change.kind in KINDS, f"hub.app does not list {change.kind}, so it could not be read."
     body = msgspec.to_builtins(change)
     texts = {field: body.pop(field) for field in change.prose}
     salt = prose = digest = None
@@ -109,7 +109,7 @@ def seal(change: Change, stamp: Stamp) -> tuple[bytes, bytes | None, str | None]
 
 def unseal(stored_leaf: bytes, prose: str | None) -> Opened:
     """Read an entry. A damaged one raises `msgspec.DecodeError`."""
-    parts.modules("changes")
+    assert KINDS, "Call hub.app.register_ledger first."
     leaf = msgspec.json.decode(stored_leaf, type=Leaf)
     if leaf.v != FORMAT or leaf.kind not in KINDS:
         raise msgspec.DecodeError(f"unknown kind {leaf.kind!r} of format {leaf.v}")
@@ -120,3 +120,31 @@ def unseal(stored_leaf: bytes, prose: str | None) -> Opened:
         texts |= msgspec.json.decode(prose, type=dict[str, str])
     stamp = Stamp(leaf.log, leaf.index, leaf.at, Actor(leaf.user, leaf.agent, leaf.handle))
     return Opened(stamp, msgspec.convert(leaf.body | texts, kind), erased)
+
+
+class Unreadable(Change):
+    """Stands in for an entry that cannot be read. It is never stored."""
+
+    kind = "damaged"
+
+    def describe(self) -> str:
+        return "cannot be read: it is damaged, or from a newer Baton. Run `baton verify`."
+
+
+class _Readable(Opened):
+    shown: Entry
+
+    def public(self) -> Entry:
+        return self.shown
+
+
+def open_stored(index: int, leaf: bytes, prose: str | None) -> Opened:
+    """The entry that is stored at `index`, or a stand-in for it."""
+    try:
+        opened = unseal(leaf, prose)
+        if opened.stamp.index == index:
+            # A field of the right type may still hold nonsense, which only describing it shows.
+            return _Readable(opened.stamp, opened.change, opened.erased, opened.public())
+    except (ValueError, TypeError, LookupError, OverflowError):
+        pass
+    return Opened(Stamp("", index, 0, Actor("", "unknown")), Unreadable(), erased=False)

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from hub.leases.paths import index_key
+from hub.base.names import slug
+from hub.base.paths.spelling import index_key
 from hub.ledger.change import Actor, Change, Stamp, Table
-from hub.ledger.damage import open_stored
-from hub.ledger.entry import Opened, seal
+from hub.ledger.entry import Opened, open_stored, seal
 from hub.ledger.merkle import Frontier
-from hub.sessions.names import slug
 from hub.storage.sql import Queries, Sql, Tx
 
 SQL = Queries(__file__, "log")
@@ -45,7 +44,7 @@ class Log:
         self._found: dict[str, bool] = {}
 
     def finds_any(self, query: str) -> bool:
-        """Whether `query` has a row. It is asked once for a whole batch of lease traffic."""
+        """Whether `query` has a row. It is asked again only after a change that is not routine."""
         if query not in self._found:
             self._found[query] = bool(self.db.rows(query))
         return self._found[query]
@@ -66,7 +65,7 @@ class Log:
             }
         )
         self.db.tx.writes += 1
-        if not change.kind.startswith("lease."):
+        if not change.chatter:
             self._found.clear()
         if change.kind == "erasure":
             self.db.tx.note_erasure()

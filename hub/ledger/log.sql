@@ -20,3 +20,16 @@ SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx >= :start ORDER BY
 
 -- names: Every log.
 SELECT log, size FROM logs ORDER BY log;
+
+-- with_prose: Which of some entries still have prose.
+SELECT idx FROM entries WHERE log = :log AND idx IN :entries AND prose IS NOT NULL ORDER BY idx;
+
+-- leaves_of_kind: The next entries of one kind.
+SELECT idx, leaf FROM entries WHERE log = :log AND kind = :kind AND idx >= :start
+ORDER BY idx LIMIT :limit;
+
+-- hashes: The hashes stored with some entries.
+SELECT idx, hashes FROM entries WHERE log = :log AND idx IN :entries;
+
+-- destroy_prose: Without the salt, not even a right guess at the text can be confirmed.
+UPDATE entries SET prose = NULL, salt = NULL WHERE log = :log AND idx IN :entries;

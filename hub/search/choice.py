@@ -1,9 +1,11 @@
-"""Which embeddings the settings ask for."""
+"""Which embeddings the settings ask for, and the connection to a service that makes them."""
 
 from typing import NamedTuple
 
+import httpx2
+
+from hub.base.settings import Settings
 from hub.errors import Invalid
-from hub.settings import Settings
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 SERVICE_MODEL = "nomic-embed-text"
@@ -28,4 +30,14 @@ def choose_embeddings(settings: Settings) -> Choice:
     raise Invalid(
         f"BATON_EMBEDDINGS is {source[:60]!r}. Use local, off, or the URL of an "
         "OpenAI-compatible service, such as http://localhost:11434/v1."
+    )
+
+
+def service_client(url: str, key: str | None) -> httpx2.Client:
+    """A client for the API at `url`, given as a bare host, its `/v1` root or one endpoint."""
+    address = httpx2.URL(url)
+    root = address.path.rstrip("/").removesuffix("/embeddings").removesuffix("/chat/completions")
+    return httpx2.Client(
+        base_url=address.copy_with(path=root or "/v1"),
+        headers={"Authorization": f"Bearer {key}"} if key else {},
     )

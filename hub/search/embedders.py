@@ -87,7 +87,7 @@ class ServiceEmbedder:
     batch_size = 32
 
     def __init__(self, url: str, model: str, key: str | None) -> None:
-        from hub.search.services import service_client
+        from hub.search.choice import service_client
 
         self._client = service_client(url, key)
         self._model = model

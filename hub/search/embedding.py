@@ -14,8 +14,8 @@ from hub.search.arrays import Floats
 from hub.search.choice import Choice
 from hub.search.embedders import Embedder, LocalEmbedder, ServiceEmbedder
 from hub.search.index import Index
+from hub.search.project_index import Shelf
 from hub.search.query import Meaning
-from hub.search.shelf import Shelf
 from hub.search.vectors import quantise
 
 QUERY_TIMEOUT = 5.0

@@ -1,5 +1,7 @@
 """The whole index: a shelf for each log, over one file. One thread uses it at a time."""
 
+import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,15 +9,19 @@ import numpy as np
 
 from hub.search import query
 from hub.search.arrays import Ints, largest
-from hub.search.excerpts import EXCERPT_LENGTH, excerpt
+from hub.search.project_index import Shelf
 from hub.search.protocol import Document, Find, Found, Hit, Resemble, Update
 from hub.search.query import Question
-from hub.search.shelf import Shelf
 from hub.search.store import Store, StoredLog
-from hub.search.terms import NEAR_DUPLICATE, likeness, telling_terms
+from hub.search.terms import NEAR_DUPLICATE, likeness, telling_terms, terms_of
 
 # A near duplicate has most of any few words of a text. The longest are rare, so quick to look up.
 _PROBES = 8
+
+EXCERPT_LENGTH = 500
+
+# Up to a sentence, a line, or 200 characters that end at a space if there is one.
+_PASSAGE = re.compile(r"\S.{0,200}?(?:[.!?]\s|[。\n]|$)|\S.{0,200}\s|\S.{0,200}")
 
 
 class Ranked(NamedTuple):
@@ -106,3 +112,27 @@ def as_hit(log: str, document: Document, score: float, question: Question | None
 
 def _newest(shelf: Shelf, slots: Ints, count: int) -> Ints:
     return slots[largest(shelf.at[slots], count)]
+
+
+def excerpt(text: str, wanted: Collection[str]) -> str:
+    if len(text) <= EXCERPT_LENGTH:
+        return text
+    start = _best_passage(text, wanted) if wanted else 0
+    room = EXCERPT_LENGTH - 2
+    start = min(start, len(text) - room)
+    shown = text[start : start + room].strip()
+    return ("…" if start else "") + shown + ("…" if start + room < len(text) else "")
+
+
+def _best_passage(text: str, wanted: Collection[str]) -> int:
+    # Stemming every passage is slow, so only those that hold the start of a term are read.
+    beginnings = [term[:3] for term in wanted]
+    best, start = 0, 0
+    for passage in _PASSAGE.finditer(text):
+        lowered = passage[0].casefold()
+        if sum(beginning in lowered for beginning in beginnings) > best:
+            terms = terms_of(passage[0])
+            matches = len({*terms.words, *terms.parts}.intersection(wanted))
+            if matches > best:
+                best, start = matches, passage.start()
+    return start if start > EXCERPT_LENGTH // 2 else 0

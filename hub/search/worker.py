@@ -19,6 +19,7 @@ from typing import Any, BinaryIO, NoReturn
 import msgspec
 from filelock import FileLock
 
+from hub.base.settings import Settings
 from hub.search import protocol
 from hub.search.choice import Choice, choose_embeddings
 from hub.search.embedding import Embedding
@@ -35,10 +36,8 @@ from hub.search.protocol import (
     Update,
 )
 from hub.search.query import Question
-from hub.search.scrubbing import Scrubber
-from hub.search.soundness import is_damaged
 from hub.search.store import condemn
-from hub.settings import Settings
+from hub.search.upkeep import Scrubber, is_damaged
 
 _SEARCHES_AT_ONCE = 8
 _SECONDS_BETWEEN_CHECKS = 3600

@@ -1,7 +1,9 @@
-"""The Starlette application. Each part's `routes` module may add `routes` and `public_routes`."""
+"""The Starlette application, with every route."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
+from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -9,22 +11,24 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
-from hub import parts
-from hub.core.engine import Hub
-from hub.core.operation import operations
+from hub.engine.dispatch import Dispatcher
+from hub.engine.hub import Hub
 from hub.errors import BatonError
-from hub.server import openapi
+from hub.server import backup, openapi, progress
+from hub.server.calls import Rest
+from hub.server.dashboard import routes as dashboard
 from hub.server.events import Events
 from hub.server.gate import Gate, host_name
+from hub.server.http import as_baton_error, error_response, json_response
 from hub.server.mcp import McpEndpoint, baton_server
 from hub.server.metrics import Metrics
-from hub.server.responses import as_baton_error, error_response, json_response
-from hub.server.rest import Rest
 
 
-def build_app(hub: Hub, identify: Callable[[], str], hosts: frozenset[str]) -> ASGIApp:
+def build_app(
+    hub: Hub, adapters: Sequence[BaseRoute], identify: Callable[[], str], hosts: frozenset[str]
+) -> ASGIApp:
     """The caller runs `hub`. `identify` lets local commands tell it from another program."""
     metrics, events = Metrics(), Events(hub)
     hub.provide(metrics)
@@ -44,10 +48,14 @@ def build_app(hub: Hub, identify: Callable[[], str], hosts: frozenset[str]) -> A
     async def scrape(request: Request) -> Response:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    async def describe(request: Request) -> Response:
-        return json_response(openapi.description())
+    @cache
+    def description() -> dict[str, Any]:
+        return openapi.description(list(hub.service(Dispatcher).operations.values()))
 
-    public = [Route("/healthz", health), *_contributed("public_routes", hub)]
+    async def describe(request: Request) -> Response:
+        return json_response(description())
+
+    public = [Route("/healthz", health), *dashboard.public_routes(hub)]
     rest, mcp = Rest(hub), baton_server(hub)
     routes = [
         Route("/api/events", events.endpoint),
@@ -55,7 +63,9 @@ def build_app(hub: Hub, identify: Callable[[], str], hosts: frozenset[str]) -> A
         *mcp.routes("/mcp"),
         Route("/metrics", scrape),
         Route("/openapi.json", describe),
-        *_contributed("routes", hub),
+        *progress.routes(hub),
+        *backup.routes(hub),
+        *adapters,
         *public,
     ]
 
@@ -76,21 +86,7 @@ def build_app(hub: Hub, identify: Callable[[], str], hosts: frozenset[str]) -> A
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False
-    # Routing and middleware would take a tenth of a claim's time, so agents' calls skip them.
-    busiest: dict[str, ASGIApp] = {"/mcp": mcp, **{f"/api/{name}": rest for name in operations()}}
-
-    def dispatch(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-        direct = scope.get("method") == "POST" and busiest.get(scope["path"])
-        return (direct or app)(scope, receive, send)
-
-    return Gate(dispatch, hub, allowed, public)
-
-
-def _contributed(name: str, hub: Hub) -> list[BaseRoute]:
-    makers: list[Callable[[Hub], list[BaseRoute]]] = [
-        getattr(module, name) for module in parts.modules("routes") if hasattr(module, name)
-    ]
-    return [route for make in makers for route in make(hub)]
+    return Gate(app, hub, allowed, public)
 
 
 async def _on_error(request: Request, error: Exception) -> Response:

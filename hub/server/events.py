@@ -9,13 +9,13 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hub.access.callers import Access
-from hub.access.principal import Principal
-from hub.core.engine import Hub
+from hub.base.names import project_name
+from hub.engine.authentication import Access
+from hub.engine.hub import Hub
+from hub.engine.principal import Principal
 from hub.errors import Invalid, Refused, Unauthorized, Unavailable
 from hub.ledger.log import entries_from, size_of
 from hub.server.metrics import Metrics
-from hub.sessions.names import project_name
 from hub.storage.signals import wait
 from hub.storage.sql import Sql
 

@@ -8,12 +8,11 @@ from urllib.parse import urlsplit
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hub.access.callers import Access
-from hub.core.engine import Hub
-from hub.core.request import MAX_REQUEST_BYTES
+from hub.engine.authentication import Access
+from hub.engine.hub import Hub
+from hub.engine.request import MAX_REQUEST_BYTES
 from hub.errors import Forbidden, Unauthorized
-from hub.server.bodies import read_body, replaying, too_large
-from hub.server.responses import as_baton_error, error_response
+from hub.server.http import as_baton_error, error_response, read_body, replaying, too_large
 
 logger = logging.getLogger("baton")
 

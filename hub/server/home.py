@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from hub.access.owner import OwnerTokens
-from hub.client.address import Address, read_address, write_address
-from hub.client.home_database import remember_database
-from hub.core.engine import Hub
+from hub.base.settings import Settings
+from hub.client.local.address import Address, read_address, write_address
+from hub.client.local.home_database import remember_database
+from hub.engine.authentication import OwnerTokens
+from hub.engine.hub import Hub
 from hub.errors import Refused
-from hub.settings import Settings
 
 logger = logging.getLogger("baton")
 

@@ -20,12 +20,14 @@ from mcp_types import (
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hub import __version__, parts
-from hub.core.arguments import Argument, arguments_of
-from hub.core.engine import Hub
-from hub.core.operation import AnyOperation, operations
+from hub import __version__
+from hub.engine.arguments import Argument, arguments_of
+from hub.engine.dispatch import Dispatcher
+from hub.engine.hub import Hub
+from hub.engine.operation import AnyOperation
 from hub.errors import BatonError
-from hub.server.metrics import run_measured
+from hub.server import prompts
+from hub.server.calls import run_for_request
 from hub.server.shortcut import Shortcut
 
 # Codex shows only the first 250 characters until it searches for a tool.
@@ -109,10 +111,10 @@ def tool_server(
         name: str, arguments: Mapping[str, Any], scope: Scope, receive: Receive
     ) -> tuple[str, bool]:
         try:
-            result = await run_measured(hub, choose(name, arguments), arguments, scope, receive)
+            result = await run_for_request(hub, choose(name, arguments), arguments, scope, receive)
         except BatonError as error:
             return error.message, True
-        return result.for_model(), False
+        return result.for_model_with_news(), False
 
     async def call_tool(
         context: ServerRequestContext[Any, Any], params: CallToolRequestParams
@@ -140,9 +142,9 @@ def tool_server(
 
 
 def baton_server(hub: Hub) -> McpEndpoint:
-    """Each part's `prompts.handlers(hub)` may add handlers for prompts and resources."""
-    every = operations()
+    every = hub.service(Dispatcher).operations
     tools = [as_tool(operation) for operation in every.values() if operation.tool]
     tools.sort(key=lambda tool: tool.name != "boot")
-    more = {k: v for module in parts.modules("prompts") for k, v in module.handlers(hub).items()}
-    return tool_server(hub, tools, lambda name, _: every[name], INSTRUCTIONS, **more)
+    return tool_server(
+        hub, tools, lambda name, _: every[name], INSTRUCTIONS, **prompts.handlers(hub)
+    )

@@ -1,12 +1,12 @@
 """The OpenAPI description, made from the operations' definitions."""
 
-from functools import cache
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from hub import __version__
-from hub.core.operation import AnyOperation, operations
+from hub.engine.operation import AnyOperation
 
 
 class Problem(msgspec.Struct):
@@ -27,9 +27,7 @@ def _parameter(name: str, place: str, about: str, required: bool = False) -> dic
     return {"name": name, "in": place, "description": about, "required": required, "schema": schema}
 
 
-@cache
-def description() -> dict[str, Any]:
-    every = list(operations().values())
+def description(every: Sequence[AnyOperation]) -> dict[str, Any]:
     shapes = [Error, *(o.request for o in every), *(o.result for o in every)]
     (error, *schemas), components = msgspec.json.schema_components(
         shapes, ref_template="#/components/schemas/{name}"

@@ -7,23 +7,26 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from types import FrameType
 
 import uvicorn
+from starlette.routing import BaseRoute
 
-from hub import __version__, database_url, parts
-from hub.client import hub_process
-from hub.client.address import Address, running, setting_digests
-from hub.core.engine import Hub
+from hub import __version__
+from hub.base.discovery import database_url
+from hub.base.ids import new_id
+from hub.base.quoting import printable
+from hub.base.redaction.masking import redact
+from hub.base.settings import Settings
+from hub.client.local import hub_process
+from hub.client.local.address import Address, running, setting_digests
+from hub.engine.hub import Hub
 from hub.errors import NotFound, Refused
 from hub.server.app import build_app
 from hub.server.home import already_running, own_home, write_files
-from hub.settings import Settings
 from hub.storage.database import choose_database
-from hub.text.ids import new_id
-from hub.text.quoting import printable
-from hub.text.redaction import redact
 
 logger = logging.getLogger("baton")
 
@@ -56,7 +59,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 class HubServer(uvicorn.Server):
     def __init__(
-        self, hub: Hub, listener: socket.socket, certificate: str | None, key: str | None
+        self,
+        hub: Hub,
+        adapters: Sequence[BaseRoute],
+        listener: socket.socket,
+        certificate: str | None,
+        key: str | None,
     ) -> None:
         host, port = listener.getsockname()[:2]
         settings = hub.settings
@@ -72,7 +80,9 @@ class HubServer(uvicorn.Server):
         self.hub, self._listener = hub, listener
         super().__init__(
             uvicorn.Config(
-                build_app(hub, self._identify, frozenset({hub_process.reachable_host(host)})),
+                build_app(
+                    hub, adapters, self._identify, frozenset({hub_process.reachable_host(host)})
+                ),
                 ws="none",
                 lifespan="on",
                 log_config=None,
@@ -121,8 +131,6 @@ class HubServer(uvicorn.Server):
 
 def stop_predecessor(settings: Settings, pid: int) -> None:
     """Stop the home's hub as late as possible: edits are unchecked until this one serves."""
-    for role in ("operations", "changes", "routes", "prompts", "lifespan"):
-        parts.modules(role)
     asyncio.run(_try_database(settings))
     if (process := hub_process.find_process(settings)) and process.pid == pid:
         logger.info("Taking over from process %d", process.pid)
@@ -139,13 +147,18 @@ async def _try_database(settings: Settings) -> None:
 
 
 def serve(
-    settings: Settings, host: str, port: int, certificate: str | None, key: str | None
+    hub: Hub,
+    adapters: Sequence[BaseRoute],
+    host: str,
+    port: int,
+    certificate: str | None,
+    key: str | None,
 ) -> None:
-    os.umask(0o077)
+    settings = hub.settings
     if running(settings, timeout=1):  # The lock would not show it, if its file was deleted.
         raise already_running(settings)
     with own_home(settings), listen(host, port) as listener:
-        server = HubServer(Hub(settings), listener, certificate, key)
+        server = HubServer(hub, adapters, listener, certificate, key)
         gc.freeze()  # What start-up made lives for ever, so the collector need not look at it.
         gc.set_threshold(10_000, 2, 250)  # Each collection is short, and a full one is rare.
         # The loop gives up the interpreter at every statement and socket call. While a thread

@@ -11,7 +11,7 @@ import msgspec
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hub.server.bodies import read_body, replaying, send_json
+from hub.server.http import read_body, replaying, send_json
 
 RunTool = Callable[[str, Mapping[str, Any], Scope, Receive], Awaitable[tuple[str, bool]]]
 """Returns the text of the result, and whether it is an error."""

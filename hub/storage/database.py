@@ -5,12 +5,12 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from hub.base.settings import Settings
+from hub.base.times import Clock, system_clock
 from hub.errors import Invalid, Refused
-from hub.settings import Settings
 from hub.storage.signals import Signals
 from hub.storage.sql import Tx
-from hub.storage.sqlite import Sqlite
-from hub.text.times import Clock, system_clock
+from hub.storage.sqlite.database import Sqlite
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ def choose_database(settings: Settings, clock: Clock | None = None) -> Database:
     if not url.startswith(("postgresql://", "postgres://")):
         raise Invalid("BATON_DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
     try:
-        from hub.storage.postgres import Postgres
+        from hub.storage.postgres.database import Postgres
     except ImportError as error:
         raise Invalid(
             f"PostgreSQL needs Baton's `postgres` extra: pip install '.[postgres]' ({error})."

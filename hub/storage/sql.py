@@ -62,13 +62,12 @@ class Queries:
     """
 
     def __init__(self, module_file: str, stem: str = "queries") -> None:
-        self._file = module_file, f"{stem}.sql"
+        self.file = Path(module_file).with_name(f"{stem}.sql")
 
     def __getattr__(self, name: str) -> str:
         if name.startswith("_"):
             raise AttributeError(name)
-        module_file, file_name = self._file
-        source = Path(module_file).with_name(file_name).read_text(encoding="utf-8")
+        source = self.file.read_text(encoding="utf-8")
         _, *pieces = re.split(r"^-- (\w+):.*\n", source, flags=re.MULTILINE)
         for key, text in zip(pieces[::2], pieces[1::2], strict=True):
             query = re.sub(r"\s*--.*", "", text).strip().removesuffix(";")

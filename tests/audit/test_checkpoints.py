@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from hub.audit.keys import retire_key
 from hub.errors import Forbidden, Invalid, NotFound, Refused
+from hub.oversight.verification.keys import retire_key
 from hub.storage.database import choose_database
 from tests.audit.story import play
 from tests.support.hubs import ThreadHub

@@ -5,7 +5,7 @@ import pytest
 
 from hub.errors import Forbidden, NotFound
 from hub.storage.sql import Sql
-from hub.storage.sqlite import Sqlite
+from hub.storage.sqlite.database import Sqlite
 from tests.audit.story import entries, execute, play
 
 WORD = "zanzibarqux"

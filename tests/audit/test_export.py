@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec import inspect
 
-from hub.audit.offline import Offline
-from hub.audit.selection import all_kinds
 from hub.errors import Invalid
 from hub.ledger.change import KINDS, Actor, Stamp
 from hub.ledger.entry import seal
-from hub.todos.changes import TodoAdded
+from hub.oversight.history.selection import all_kinds
+from hub.oversight.verification.offline import Offline
+from hub.work.todos.changes import TodoAdded
 from tests.audit.story import entries, play
 from tests.support.hubs import ThreadHub
 

@@ -5,13 +5,13 @@ from contextlib import closing
 import pytest
 
 from benchmarks.ledger_data import FILES, fill
-from hub.audit import finding
-from hub.audit.selection import Filters, select
-from hub.audit.story import Story
-from hub.settings import Settings
+from hub.base.settings import Settings
+from hub.oversight.history import pages
+from hub.oversight.history.selection import Filters, select
+from hub.oversight.history.why import Story
 from hub.storage.sql import Sql
-from hub.storage.sqlite import SqliteTx
-from hub.storage.sqlite_connection import connect
+from hub.storage.sqlite.connection import connect
+from hub.storage.sqlite.database import SqliteTx
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def steps(database, work):
     counted = []
     with closing(connect(database)) as connection:
         db = Sql(SqliteTx(connection), log="shop")
-        db.value(finding.SQL.skew)  # Reading the schema is no part of the work.
+        db.value(pages.SQL.skew)  # Reading the schema is no part of the work.
         connection.set_progress_handler(lambda: counted.append(1), 1)
         work(db)
     return len(counted)
@@ -52,7 +52,7 @@ def steps(database, work):
 )
 def test_a_page_costs_no_more_in_a_larger_ledger(databases, filters):
     wanted = select(Filters(**filters), 0)
-    small, large = (steps(each, lambda db: finding.page(db, wanted, 10)) for each in databases)
+    small, large = (steps(each, lambda db: pages.page(db, wanted, 10)) for each in databases)
     assert large < 2 * small
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hub.ledger import notes, proofs
+from hub.ledger import checkpoints, merkle
 from hub.ledger.merkle import Frontier, leaf_hash, node_hash
 
 # The test vectors of Certificate Transparency, as transparency-dev/merkle has them.
@@ -58,26 +58,26 @@ def test_known_roots(size, root):
         tree = Frontier(tree.size, tree.packed())
         tree.append(leaf)
     assert tree.root().hex() == root
-    assert proofs.root_of((0, size), stored(LEAVES)).hex() == root
+    assert merkle.root_of((0, size), stored(LEAVES)).hex() == root
 
 
 def test_known_consistency_proof():
-    assert proofs.consistency(3, 7) == [(2, 3), (3, 4), (0, 2), (4, 7)]
+    assert merkle.consistency(3, 7) == [(2, 3), (3, 4), (0, 2), (4, 7)]
 
 
 def test_known_receipt():
     seed, hashes = bytes(range(32)), stored(LEAVES)
-    key = notes.Verifier("example.com/baton", notes.public_key(seed))
-    signed = notes.sign(seed, key.name, 8, proofs.root_of((0, 8), hashes))
-    path = [proofs.root_of(span, hashes) for span in proofs.inclusion(5, 8)]
-    assert (str(key), str(notes.Receipt(5, path, signed))) == (KEY, RECEIPT)
-    assert notes.read_receipt(RECEIPT) == notes.Receipt(5, path, signed)
+    key = checkpoints.Verifier("example.com/baton", checkpoints.public_key(seed))
+    signed = checkpoints.sign(seed, key.name, 8, merkle.root_of((0, 8), hashes))
+    path = [merkle.root_of(span, hashes) for span in merkle.inclusion(5, 8)]
+    assert (str(key), str(checkpoints.Receipt(5, path, signed))) == (KEY, RECEIPT)
+    assert checkpoints.read_receipt(RECEIPT) == checkpoints.Receipt(5, path, signed)
 
     witness = "— witness.example AAAAAAAA\n"
-    [checkpoint] = notes.read_checkpoints(signed + witness)
+    [checkpoint] = checkpoints.read_checkpoints(signed + witness)
     assert checkpoint.is_signed_by(key)
     assert checkpoint.root == b64decode(signed.split()[2])
-    assert not notes.read_checkpoints(signed.replace("\n8\n", "\n7\n"))[0].is_signed_by(key)
+    assert not checkpoints.read_checkpoints(signed.replace("\n8\n", "\n7\n"))[0].is_signed_by(key)
 
 
 @given(st.integers(1, 70).flatmap(lambda n: st.tuples(st.just(n), st.integers(0, n - 1))))
@@ -87,11 +87,11 @@ def test_proofs_hold_and_no_altered_one_does(case):
     hashes, root, old_root = stored(leaves), obvious_root(leaves), obvious_root(leaves[: index + 1])
     wrong = leaf_hash(b"wrong")
     checks = {
-        proofs.inclusion: (index, proofs.includes, (leaf_hash(leaves[index]),), ()),
-        proofs.consistency: (index + 1, proofs.extends, (), (old_root,)),
+        merkle.inclusion: (index, merkle.includes, (leaf_hash(leaves[index]),), ()),
+        merkle.consistency: (index + 1, merkle.extends, (), (old_root,)),
     }
     for spans, (place, holds, leaf, old) in checks.items():
-        proof = [proofs.root_of(span, hashes) for span in spans(place, size)]
+        proof = [merkle.root_of(span, hashes) for span in spans(place, size)]
         assert proof == [obvious_root(leaves[start:end]) for start, end in spans(place, size)]
         assert holds(root, size, *old, place, *leaf, proof)
         assert not holds(wrong, size, *old, place, *leaf, proof)

@@ -5,10 +5,10 @@ import subprocess
 import pytest
 
 from benchmarks.ledger_data import FILES, fill
-from hub.audit import by_path
+from hub.base.paths.spelling import index_key
 from hub.errors import Forbidden, Invalid
-from hub.leases.paths import index_key
 from hub.ledger.change import KINDS
+from hub.oversight.history import pages
 from tests.audit.story import entries, play
 from tests.support.feed import open_feed
 from tests.support.hubs import BATON, ThreadHub
@@ -66,7 +66,7 @@ def test_filters_agree_with_reading_everything_though_the_clock_steps_back(hub):
 
 
 def test_large_folders_are_found_whether_busy_or_quiet(tmp_path, monkeypatch):
-    monkeypatch.setattr(by_path, "_MOST_SIFTED", 0)
+    monkeypatch.setattr(pages, "_MOST_SIFTED", 0)
     hub = ThreadHub(tmp_path / "home")
     fill(hub.settings, "shop", 1500)
     paths = ["src", "tests/mail/", "src/**/views*.py", "**/schema3.py", FILES[0], "**"]

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.ledger_data import fill
-from hub.audit import auditor
 from hub.errors import Forbidden, NotFound
 from hub.ledger.change import TABLES
+from hub.oversight.verification import auditor
 from tests.audit.story import entries, execute, play
 from tests.support.hubs import ThreadHub
 

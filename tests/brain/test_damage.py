@@ -9,7 +9,7 @@ import pytest
 
 from hub.search.index import Index
 from hub.search.protocol import Document, Position, Update
-from hub.search.soundness import is_damaged
+from hub.search.upkeep import is_damaged
 from tests.brain.samples import UNRELATED
 from tests.support.hubs import until
 

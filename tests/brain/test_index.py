@@ -16,8 +16,7 @@ from hub.search import ranking
 from hub.search.arrays import largest
 from hub.search.index import Index
 from hub.search.protocol import Document, Position, Update
-from hub.search.scrubbing import Scrubber
-from hub.search.soundness import is_damaged
+from hub.search.upkeep import Scrubber, is_damaged
 from hub.search.vectors import Vectors, quantise
 from tests.brain.samples import UNRELATED, texts
 from tests.brain.services import embeddings, service

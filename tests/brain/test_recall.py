@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hub.base.times import parse_instant, rfc3339
 from hub.errors import Invalid, NotFound
-from hub.text.times import parse_instant, rfc3339
 from tests.brain.samples import UNRELATED, ids, texts
 
 

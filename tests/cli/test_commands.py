@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from hub.base.settings import Settings
 from hub.cli.grid import lay_out
-from hub.client import local
-from hub.settings import Settings
+from hub.client.local import control
 from tests.support.git import make_repository
 from tests.support.hubs import BATON, clean_environment, run_baton, until
 
@@ -23,7 +23,7 @@ def fresh(tmp_path):
     """The environment of a new user, whose hub is stopped afterwards."""
     home = {"BATON_HOME": str(tmp_path / "home"), "BATON_PORT": "0", "BATON_EMBEDDINGS": "off"}
     yield clean_environment(**home, BATON_PROJECT="shop")
-    local.stop(Settings(home))
+    control.stop(Settings(home))
 
 
 def test_a_person_need_not_boot(hub):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hub.client.checkout import find_checkout, find_project
+from hub.base.discovery.checkout import find_checkout, find_project
 from hub.errors import Invalid
 from tests.support.git import git, make_repository
 

@@ -5,7 +5,7 @@ import os
 import socket
 
 from adapters.setup.probes import CLIENT_INFO, ask
-from hub.client import local
+from hub.client.local import control
 from tests.clients.agents import PROGRAMS, ClaudeCode, Codex, GeminiCli, OpenCode
 from tests.setup.machine import PROJECT, write
 from tests.support.git import git, make_repository
@@ -86,7 +86,7 @@ def test_a_teams_hub_is_reached_with_a_token_from_the_environment(machine, agent
     assert theirs.read_text() == "total = 1\n"
     assert shown[1].count("rose-1") > shown[0].count("rose-1"), "the shell's write is reported"
     assert ana.handoffs(project=PROJECT).handoffs[0].handle.startswith("ana/")
-    assert local.read_address(machine.settings) is None
+    assert control.read_address(machine.settings) is None
     assert not [path for path, content in machine.files().items() if ana.token.encode() in content]
 
 
@@ -99,7 +99,7 @@ def test_a_hub_that_is_down_blocks_no_edit(machine, agent):
         agent.run(machine.repository, agent.write(machine.repository / "cart.py", "total = 1\n"))
 
     assert (machine.repository / "cart.py").read_text() == "total = 1\n"
-    assert local.read_address(machine.settings) is None
+    assert control.read_address(machine.settings) is None
     if agent.name == "opencode":  # The one client whose warnings Baton's own code shows.
         assert "unchecked" in agent.printed
 
@@ -132,7 +132,7 @@ def test_another_repository_is_left_alone(machine, agent):
 
     assert (private / "diary.md").read_text() == "Dear diary\n"
     assert "Call boot first" not in shown[-1]
-    assert local.read_address(machine.settings) is None
+    assert control.read_address(machine.settings) is None
 
 
 def test_the_doctor_asks_codex_whether_it_trusts_the_hooks(machine):

@@ -10,9 +10,8 @@ from urllib.parse import parse_qs, urlsplit
 import httpx2
 import pytest
 
-from hub.core.operation import operations
-from hub.dashboard.pages import STATIC
-from hub.dashboard.routes import OPERATIONS
+from hub import app
+from hub.server.dashboard.routes import OPERATIONS, STATIC
 from tests.support.hubs import ThreadHub
 
 DAY = 24 * 3600
@@ -163,7 +162,7 @@ def test_a_sign_in_cannot_make_tokens_or_links(lite_hub, tab):
     mine = tab(lite_hub, lite_hub.api)
     assert mine.call("create_token", user="eve").status_code == 403
     assert mine.call("sign_in_link").status_code == 403
-    assert operations().keys() >= OPERATIONS
+    assert app.OPERATIONS.keys() >= OPERATIONS
 
 
 def test_no_secret_is_stored_or_sent_twice(lite_hub, tab):

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from hub.dashboard import timeline
+from hub.base.times import rfc3339
 from hub.errors import Invalid, NotFound
-from hub.text.times import rfc3339
+from hub.oversight.history import timeline
 
 
 def drawn(hub, since="1h"):

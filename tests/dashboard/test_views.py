@@ -5,8 +5,8 @@ from typing import get_args
 import pytest
 from playwright.sync_api import expect
 
-from hub.audit.selection import all_kinds
 from hub.brain.memory import Kind
+from hub.oversight.history.selection import all_kinds
 
 
 def click(page, name):

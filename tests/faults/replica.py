@@ -4,15 +4,15 @@ import asyncio
 import multiprocessing
 import os
 
-from hub.client import local
-from hub.core import retries
-from hub.core.engine import Hub
-from hub.leases import table
+from hub import app
+from hub.base.times import system_clock
+from hub.client.local import control
+from hub.engine import retries
 from hub.server import events
 from hub.server.home import own_home
 from hub.server.process import HubServer, configure_logging, listen
-from hub.storage.sqlite import Sqlite, SqliteTx
-from hub.text.times import system_clock
+from hub.storage.sqlite.database import Sqlite, SqliteTx
+from hub.work.leases import table
 from tests.support.hubs import RunningHub, until
 from tests.support.postgres import free_port
 
@@ -64,8 +64,8 @@ def serve(settings, port, offset, sabotage, log):
     if sabotage:
         SABOTAGE[sabotage]()
     with own_home(settings), listen("127.0.0.1", port) as listener:
-        hub = Hub(settings, lambda: system_clock() + offset.value)
-        asyncio.run(HubServer(hub, listener, None, None).run_hub())
+        hub = app.build_hub(settings, lambda: system_clock() + offset.value)
+        asyncio.run(HubServer(hub, app.adapter_routes(hub), listener, None, None).run_hub())
 
 
 class Replica(RunningHub):
@@ -77,7 +77,7 @@ class Replica(RunningHub):
     def start(self):
         self.process = processes.Process(target=serve, args=self._arguments)
         self.process.start()
-        until(lambda: local.running(self.settings), "the replica to start")
+        until(lambda: control.running(self.settings), "the replica to start")
 
     def stop(self):
         self.process.kill()

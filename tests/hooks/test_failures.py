@@ -11,10 +11,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from adapters.hooks import address
-from hub.client import local
+from hub.base.discovery import hub_address
+from hub.base.settings import Settings
+from hub.client.local import control
 from hub.client.target import find_target
-from hub.settings import Settings
 from tests.hooks.chats import CLIENTS, HOOK, SILENCE, Claude, run_hook
 from tests.hooks.repositories import write
 from tests.support.hubs import ProcessHub, clean_environment, until
@@ -127,13 +127,13 @@ def test_the_local_hub_is_started_and_whoever_has_its_old_port_gets_no_token(sho
         write(tmp_path, "new/hub.json", json.dumps({"url": url, "pid": 0, "instance": "old"}))
         write(tmp_path, "new/token", "the-local-token-of-this-test")
         first = chat.start()
-        until(lambda: local.running(Settings(env)), "the hub that the hook started")
+        until(lambda: control.running(Settings(env)), "the hub that the hook started")
     try:
         assert "Baton briefing" in first.context + chat.prompt().context
         assert requests
         assert not any("Authorization" in headers for headers in requests)
     finally:
-        local.stop(Settings(env))
+        control.stop(Settings(env))
 
 
 @pytest.mark.parametrize("logged_in", [False, True])
@@ -155,7 +155,7 @@ def test_the_hook_finds_the_hub_that_commands_find(hub, monkeypatch, logged_in, 
             return "no token for" in str(error)
         return found.url, found.token
 
-    assert outcome(address.find_hub) == outcome(lambda: find_target(Settings())) is not False
+    assert outcome(hub_address.find_hub) == outcome(lambda: find_target(Settings())) is not False
 
 
 @pytest.mark.parametrize("data_home", ["", "relative", "{tmp}/data"])
@@ -163,7 +163,7 @@ def test_the_hook_finds_the_home_that_commands_find(tmp_path, monkeypatch, data_
     monkeypatch.delenv("BATON_HOME")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", data_home.format(tmp=tmp_path))
-    assert address.home() == str(Settings().home)
+    assert hub_address.home() == str(Settings().home)
 
 
 @pytest.mark.parametrize("client", CLIENTS)
@@ -209,7 +209,16 @@ def test_an_edit_imports_next_to_nothing(hub, shop, kind):
     by_hook = imported("from adapters.hooks.main import main; main()", json.dumps(event))
     assert not hub.api.check(project="shop", paths=["src/cart.py"]).free
     extra = {name for name in by_hook - imported("pass") if not name.startswith("adapters")}
-    assert extra <= {"__future__", "_json", "_socket", "hub", "hub.versions"}
+    extra = {name for name in extra if not name.startswith("hub.base.discovery.")}
+    assert extra <= {
+        "__future__",
+        "_json",
+        "_socket",
+        "hub",
+        "hub.base",
+        "hub.base.discovery",
+        "hub.base.discovery.versions",
+    }
 
 
 @pytest.mark.parametrize("warned_before", [False, True])

@@ -3,7 +3,7 @@
 import pytest
 
 from adapters.git.install import install_gate
-from hub.chats.environment import CHAT_VARIABLES
+from hub.base.discovery.environment import CHAT_VARIABLES
 from tests.hooks.chats import HOOK, Codex, Gemini
 from tests.hooks.repositories import commit, git, write
 

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from adapters.git.calls import git_calls
-from adapters.hooks import fastjson
+from hub.base.discovery import fastjson
 from adapters.hooks.patch import patched_paths
 
 STASH = [("/shop", "stash", [])]

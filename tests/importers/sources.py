@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from adapters.importers import sources
-from adapters.importers.haul import Haul
-from hub.text.times import system_clock
+from adapters.importers.import_batch import Haul
+from hub.base.times import system_clock
 from tests.support.hubs import parse
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -7,7 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 
-from hub.text.times import system_clock
+from hub.base.times import system_clock
 from tests.importers.sources import ENGRAM, SOUL, everything, run_import
 
 PAGE = (Path(__file__).parents[2] / "docs/coming-from.md").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ import shutil
 import pytest
 
 from hub.errors import Invalid, TooLarge
-from hub.exchange.checking import checked
-from hub.exchange.records import as_dict
+from hub.oversight.exchange.checking import checked
+from hub.oversight.exchange.records import as_dict
 from tests.importers.sources import ENGRAM, SOUL, read, write_lines
 
 ROUNDS = 300

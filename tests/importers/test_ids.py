@@ -2,7 +2,7 @@
 
 import pytest
 
-from hub.exchange.records import as_dict
+from hub.oversight.exchange.records import as_dict
 from tests.importers.sources import ENGRAM, SOUL, everything, read, run_import, write_lines
 from tests.sync.machines import Team
 

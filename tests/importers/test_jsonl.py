@@ -7,8 +7,8 @@ import pytest
 
 from adapters.importers import files
 from adapters.importers.dates import instant
+from hub.base.times import rfc3339
 from hub.errors import Invalid, TooLarge
-from hub.text.times import rfc3339
 from tests.importers.sources import everything, read, refusal, run_import, write_lines
 from tests.support.hubs import BATON
 from tests.support.needs import require

@@ -2,7 +2,7 @@ import pytest
 from msgspec import convert
 
 from hub.errors import Forbidden, NotFound, Refused
-from hub.leases.results import Claimed
+from hub.work.leases.results import Claimed
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ def test_a_refusal_offers_only_the_moves_that_are_left(clash):
     rose, kai, conflict_id = clash
 
     def offered():
-        choices = convert(kai.claim(paths=["a.py"]), Claimed).tell().splitlines()[-1]
+        choices = convert(kai.claim(paths=["a.py"]), Claimed).for_model().splitlines()[-1]
         return [move for move in ("escalate", "take_over", "ask your user") if move in choices]
 
     assert offered() == ["escalate", "take_over"]

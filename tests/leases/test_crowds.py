@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from hub.client import AsyncClient
-from hub.core import slices
+from hub.engine import context
 from hub.errors import TooLarge
-from hub.leases import claiming
-from hub.leases.queue import Queue
+from hub.work.leases import claiming
+from hub.work.leases.queue import Claims
 from tests.support.hubs import until
 
 
@@ -26,7 +26,9 @@ def attempts(monkeypatch):
         return attempt(*arguments, **options)
 
     monkeypatch.setattr(claiming, "attempt", counted)
-    monkeypatch.setattr("hub.leases.waiting._LONGEST_SLEEP", 3600)  # Only a signal may wake one.
+    monkeypatch.setattr(
+        "hub.work.leases.waiting._LONGEST_SLEEP", 3600
+    )  # Only a signal may wake one.
     return made
 
 
@@ -36,7 +38,7 @@ async def test_a_release_wakes_only_whoever_is_next(hub, attempts, one_lease):
     holder, waiters = hub.boot("holder"), [hub.boot("waiter") for _ in range(60)]
     paths = ["@db"] * 60 if one_lease else files("src", 60)
     holder.claim(paths=paths)
-    line, served = hub.engine.service(Queue).line("shop"), []
+    line, served = hub.engine.service(Claims).line("shop"), []
 
     async def wait(number):
         lease = {"session": waiters[number].session, "paths": [paths[number], f"own/{number}"]}
@@ -58,8 +60,13 @@ async def test_a_release_wakes_only_whoever_is_next(hub, attempts, one_lease):
     assert len(conflicts) <= 60
 
 
+def shorten_slices(monkeypatch):
+    for module in ("context", "hub"):
+        monkeypatch.setattr(f"hub.engine.{module}.SLICE_SECONDS", 1e-6)
+
+
 def test_comparing_in_slices_gives_the_same_answers(hub, monkeypatch):
-    monkeypatch.setattr(slices, "SLICE_SECONDS", 1e-6)
+    shorten_slices(monkeypatch)
     rose, kai = hub.boot("rose"), hub.boot("kai")
     kai.remember(text="Prices are in cents", files=["src/7.py"])
     granted = rose.claim(paths=files("src", 50))
@@ -76,8 +83,8 @@ def test_comparing_in_slices_gives_the_same_answers(hub, monkeypatch):
 
 def test_a_comparison_that_would_take_too_long_is_refused(lite_hub, monkeypatch):
     lite_hub.boot("rose").claim(paths=files("src"))
-    monkeypatch.setattr(slices, "SLICE_SECONDS", 1e-6)
-    monkeypatch.setattr(slices, "MOST_SECONDS", 1e-4)
+    shorten_slices(monkeypatch)
+    monkeypatch.setattr(context, "MOST_SECONDS_OF_COMPUTING", 1e-4)
     with pytest.raises(TooLarge, match="name folders instead"):
         lite_hub.boot("kai").claim(paths=["**/*.p?"])
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hub.base.paths.matching import Matcher
+from hub.base.paths.patterns import expand_braces, glob_covers, globs_overlap
+from hub.base.paths.spelling import as_file, index_key, normalise
 from hub.errors import Invalid
-from hub.leases.matching import Matcher
-from hub.leases.paths import as_file, index_key, normalise
-from hub.leases.patterns import expand_braces, glob_covers, globs_overlap
 from tests.support.paths import overlap
 
 names = st.text("ab*?", min_size=1, max_size=4).filter(lambda name: "**" not in name)
@@ -114,6 +114,7 @@ def test_the_index_finds_exactly_what_overlaps(hub):
         ("*.py", "src/a.py", False),
         ("**/a.py", "a.py", True),
         ("a?c", "a/c", False),
+        ("aa**", "a", False),
         ("src/*.{py,ts}", "src/a*.t?", True),
         ("{src,lib}/{a,{b,c}}.py", "lib/c.py", True),
         ("app/[id]/page.tsx", "app/i/page.tsx", False),

@@ -5,13 +5,13 @@ import pytest
 
 from hub.client import AsyncClient
 from hub.errors import Refused
-from hub.leases import table
-from hub.leases.queue import Queue
+from hub.work.leases import table
+from hub.work.leases.queue import Claims
 from tests.support.hubs import until
 
 
 def in_line(hub):
-    return [waiter.handle for waiter in hub.engine.service(Queue).line("shop").waiters()]
+    return [waiter.handle for waiter in hub.engine.service(Claims).line("shop").waiters()]
 
 
 @pytest.fixture
@@ -142,7 +142,7 @@ async def test_a_waiter_that_hangs_up_leaves_the_queue(hub, way):
 
 
 def test_handing_a_lease_over_wakes_its_new_owner(hub, queue_up, monkeypatch):
-    monkeypatch.setattr("hub.leases.waiting._LONGEST_SLEEP", 3600)
+    monkeypatch.setattr("hub.work.leases.waiting._LONGEST_SLEEP", 3600)
     rose, kai = hub.boot("rose"), hub.boot("kai")
     rose.claim(paths=["a.py"])
     claim = queue_up(kai, "a.py")
@@ -156,7 +156,7 @@ def test_a_waiter_may_leave_while_another_claim_reads_the_line(hub, queue_up, mo
     rose.claim(paths=["@db"])
     kai.claim(paths=["own.py"])
     claims = queue_up(ann, "@db"), queue_up(bob, "@db")
-    line, held_by = hub.engine.service(Queue).line("shop"), table.held_by
+    line, held_by = hub.engine.service(Claims).line("shop"), table.held_by
 
     def leave_meanwhile(view, handles):  # As the event loop can during a PostgreSQL round trip.
         if handles == [kai.handle]:

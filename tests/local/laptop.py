@@ -4,8 +4,8 @@ import json
 import subprocess
 import sys
 
-from hub.client import local
-from hub.settings import Settings
+from hub.base.settings import Settings
+from hub.client.local import control
 from tests.hooks.chats import Claude
 from tests.hooks.repositories import enrol, repository
 from tests.support.hubs import clean_environment, run_baton, until
@@ -51,20 +51,20 @@ class Laptop:
     def serve_by_hand(self, version=None, options=(), **variables):
         """Run `baton serve`, perhaps under another version number."""
         renumber = f"import hub; hub.__version__ = {version!r}; " if version else ""
-        code = f"{renumber}from hub.main import main; main()"
+        code = f"{renumber}from hub.cli.main import main; main()"
         command = [sys.executable, "-P", "-c", code, "serve", *options]
         self._by_hand.append(subprocess.Popen(command, env=self.env | variables))
         return until(lambda: self.hub, "the hub to start")
 
     @property
     def hub(self):
-        return local.running(self.settings)
+        return control.running(self.settings)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        local.stop(self.settings)
+        control.stop(self.settings)
         for process in self._by_hand:
             process.kill()
             process.wait()

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hub import database_url
+from hub.base.discovery import database_url
+from hub.base.settings import Settings
 from hub.client import AsyncClient, Client
 from hub.errors import Refused
-from hub.settings import Settings
 from tests.support.hubs import ThreadHub, until
 
 ELSEWHERE = "postgresql://ana:hunter2-of-this-test@127.0.0.1:1/other"

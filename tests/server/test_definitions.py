@@ -6,7 +6,7 @@ import sys
 import jsonschema
 import pytest
 
-from hub.core.operation import operations
+from hub import app
 from scripts.generate import generated
 
 
@@ -18,7 +18,7 @@ def test_generated_files_are_current(path):
 def test_openapi_describes_every_operation_and_its_real_result(lite_hub):
     with lite_hub.http() as http:
         described = http.get("/openapi.json").json()
-    assert set(described["paths"]) == {f"/api/{name}" for name in [*operations(), "events"]}
+    assert set(described["paths"]) == {f"/api/{name}" for name in [*app.OPERATIONS, "events"]}
     rose, kai = lite_hub.boot("rose"), lite_hub.boot("kai")
     rose.claim(paths=["a.py"])
     response = described["paths"]["/api/claim"]["post"]["responses"]["200"]
@@ -28,8 +28,13 @@ def test_openapi_describes_every_operation_and_its_real_result(lite_hub):
         jsonschema.validate({"granted": "no"}, schema)
 
 
-def test_commands_do_not_import_the_server():
-    code = "import sys; from hub.cli.root import baton; baton(); print(*sys.modules)"
+@pytest.mark.parametrize("command", ["claim", "status", "todo", "handoff", "remember", "recall"])
+def test_everyday_commands_import_nothing_heavy(command):
+    code = f"""if True:
+        import sys
+        from hub.cli import main, table
+        main.load(table.COMMANDS[{command!r}])
+        print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    heavy = "asyncio mcp starlette numpy rich httpx2 sqlite3 cryptography textual pydantic"
+    heavy = "asyncio mcp starlette numpy rich httpx2 sqlite3 cryptography textual pydantic hub.app"
     assert not set(loaded) & set(heavy.split())

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from hub.client import local
+from hub.base.settings import Settings
 from hub.client.connection import Connection
-from hub.settings import Settings
+from hub.client.local import control
 from tests.support.git import make_repository
 from tests.support.hubs import Caller, run_baton
 
@@ -53,5 +53,5 @@ class Machine:
     def __exit__(self, *_):
         for connection in self._connections:
             connection.close()
-        if self.baton_home.exists() and local.running(self.settings):
+        if self.baton_home.exists() and control.running(self.settings):
             self.baton("stop")

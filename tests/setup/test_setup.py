@@ -10,8 +10,8 @@ import pytest
 from adapters.git.install import gate_installed
 from adapters.hooks.enrolment import find_checkout
 from adapters.setup.clients import CLIENTS
-from adapters.setup.commands import NAMES
 from adapters.setup.launch import Launch, is_hook
+from hub.cli.commands.setup import NAMES
 from tests.setup.machine import PROJECT, write
 from tests.support.git import git, make_repository
 from tests.support.hubs import BATON

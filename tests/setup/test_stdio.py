@@ -8,7 +8,7 @@ import mcp
 import pytest
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
-from hub.client import local
+from hub.client.local import control
 from tests.hooks.repositories import enrol
 from tests.setup.machine import PROJECT, write
 from tests.support.hubs import BATON
@@ -68,12 +68,12 @@ async def test_the_bridge_offers_what_the_hub_offers(machine, lite_hub, mode):
 async def test_the_local_hub_is_started_and_started_again(machine):
     async with bridge(machine) as client:
         rose = machine.api().boot("rose")
-        first = local.running(machine.settings)
+        first = control.running(machine.settings)
         machine.baton("stop")
 
         await say(client, "claim", session=rose.session, paths=["cart.py"])
 
-    assert local.running(machine.settings).pid != first.pid
+    assert control.running(machine.settings).pid != first.pid
     assert not machine.api().check(project="shop", paths=["cart.py"]).free
 
 
@@ -92,7 +92,7 @@ async def test_a_teams_hub_that_is_down_is_named_and_never_replaced(machine, lit
             lite_hub.start()
         await say(client, "claim", session=rose.session, paths=["cart.py"])
 
-    assert local.read_address(machine.settings) is None
+    assert control.read_address(machine.settings) is None
 
 
 async def test_a_waiting_claim_holds_up_no_other_call(machine, lite_hub):
@@ -125,7 +125,7 @@ async def test_a_repository_that_is_not_enrolled_gets_no_tools_and_starts_no_hub
         assert client.server_capabilities.tools is None
         assert not client.instructions
 
-    assert local.read_address(machine.settings) is None
+    assert control.read_address(machine.settings) is None
 
 
 async def test_session_is_optional_only_for_a_client_whose_hook_adds_it(machine, lite_hub):

@@ -3,9 +3,9 @@
 import random
 
 from benchmarks.ledger_data import fill
-from hub.audit.finding import SQL
-from hub.storage import postgres
-from hub.storage.postgres_tx import Connection, PostgresTx
+from hub.oversight.history.pages import SQL
+from hub.storage.postgres import database
+from hub.storage.postgres.transaction import Connection, PostgresTx
 from tests.support.hubs import ThreadHub, run_baton
 
 chance = random.Random(1)
@@ -76,7 +76,7 @@ def test_a_page_on_postgres_sorts_only_the_long_rows(cluster, tmp_path):
     texts = dict.fromkeys(("log", "key", "kind", "agent", "handle"), "")
     for query in (f"{SQL.by_path} DESC LIMIT :limit", SQL.next_run, KEYSET):
         with Connection.connect(hub.database_url, autocommit=True) as connection:
-            postgres._configure(connection)
+            database._configure(connection)
             PostgresTx(connection, None, "READ COMMITTED").rows(query, numbers | texts)
             [(types,)] = connection.execute("SELECT parameter_types FROM pg_prepared_statements")
             nulls = ", ".join(["NULL"] * len(types))

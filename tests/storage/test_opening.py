@@ -2,11 +2,11 @@
 
 import pytest
 
+from hub.base.settings import Settings
 from hub.errors import NotFound, Refused, Unavailable
-from hub.settings import Settings
 from hub.storage import schema
 from hub.storage.database import choose_database
-from hub.storage.sqlite import Sqlite
+from hub.storage.sqlite.database import Sqlite
 
 pytestmark = pytest.mark.anyio
 

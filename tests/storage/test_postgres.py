@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hub.storage.postgres import Postgres
+from hub.storage.postgres.database import Postgres
 from tests.support.hubs import ThreadHub, run_baton, until
 from tests.support.postgres import Cluster, pgbouncer
 

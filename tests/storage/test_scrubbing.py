@@ -14,11 +14,11 @@ from contextlib import closing, nullcontext
 
 import pytest
 
-from hub.storage import checkpoints, scrubbing, upkeep
-from hub.storage.pages import PageFile, salt_of, wal_of
 from hub.storage.sql import Sql
-from hub.storage.sqlite import Sqlite, SqliteTx
-from hub.storage.sqlite_connection import FILE_FORMAT, connect
+from hub.storage.sqlite import checkpoints, scrubbing, upkeep
+from hub.storage.sqlite.connection import FILE_FORMAT, connect
+from hub.storage.sqlite.database import Sqlite, SqliteTx
+from hub.storage.sqlite.pages import PageFile, salt_of, wal_of
 from tests.support.hubs import ThreadHub, until
 
 pytestmark = pytest.mark.anyio

@@ -16,13 +16,13 @@ import httpx2
 import mcp
 from mcp.client.streamable_http import streamable_http_client
 
-from hub.client import local
+from hub import app
+from hub.base.settings import Settings
+from hub.base.times import parse_instant
 from hub.client.connection import Connection
-from hub.core.engine import Hub
+from hub.client.local import control
 from hub.server.home import own_home
 from hub.server.process import HubServer, listen
-from hub.settings import Settings
-from hub.text.times import parse_instant
 
 BATON = str(Path(sys.executable).with_name("baton"))
 OWNER_TOKEN = "the-owners-test-token"
@@ -203,8 +203,8 @@ class ThreadHub(RunningHub):
     def start(self):
         listener = listen("127.0.0.1", self.port)
         self.port = listener.getsockname()[1]
-        self.engine = Hub(self.settings, self.clock)
-        self._server = HubServer(self.engine, listener, None, None)
+        self.engine = app.build_hub(self.settings, self.clock)
+        self._server = HubServer(self.engine, app.adapter_routes(self.engine), listener, None, None)
         failures = []
 
         def run():
@@ -239,8 +239,8 @@ class ProcessHub(RunningHub):
 
         def address():
             assert self.process.poll() is None, self.log.read_text()
-            found = local.read_address(self.settings)
-            return found and found.pid == self.process.pid and local.running(self.settings)
+            found = control.read_address(self.settings)
+            return found and found.pid == self.process.pid and control.running(self.settings)
 
         self.port = int(until(address, "the hub to start").url.rpartition(":")[2])
 

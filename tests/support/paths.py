@@ -1,6 +1,6 @@
 """Overlap by trying every pair of alternatives, for checking the indexes that avoid that."""
 
-from hub.leases.patterns import globs, globs_overlap
+from hub.base.paths.patterns import globs, globs_overlap
 
 
 def overlap(one, other):

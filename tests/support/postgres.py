@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psycopg
 
-from hub.text.ids import new_id
+from hub.base.ids import new_id
 from tests.support.hubs import until
 from tests.support.needs import require
 

@@ -4,9 +4,9 @@ import json
 from contextlib import ExitStack
 
 from adapters.sync import exchange
+from hub.client import transfer
 from hub.client.sync import Client
-from hub.exchange import transfer
-from hub.exchange.records import as_dict
+from hub.oversight.exchange.records import as_dict
 from tests.support.git import git, make_repository
 from tests.support.hubs import Clock, ThreadHub, parse
 

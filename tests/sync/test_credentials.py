@@ -2,8 +2,8 @@
 
 import pytest
 
-from hub.exchange.checking import checked
-from hub.exchange.records import as_dict
+from hub.oversight.exchange.checking import checked
+from hub.oversight.exchange.records import as_dict
 from tests.sync.machines import record
 
 VALUE = "Zq7xK2mPv9Lw4Rt8"
@@ -42,7 +42,7 @@ def test_prose_under_such_a_label_is_kept(fields):
 def test_what_earlier_rules_let_in_is_not_exported(ana, ben, monkeypatch):
     line = f"token: {VALUE}"
     with monkeypatch.context() as earlier:
-        earlier.setattr("hub.text.redaction._mask_once", lambda text: text)
+        earlier.setattr("hub.base.redaction.masking._mask_once", lambda text: text)
         ana.agent.remember(key="db_password", text=VALUE)
         ana.agent.remember(text=line, title=line, topics=[line])
         ana.agent.handoff(summary=line, title=line, todos=[line], decisions=[line])

@@ -8,7 +8,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from hub import encryption
+from hub.base import encryption
 from hub.errors import Invalid, Refused
 from tests.support.git import git
 

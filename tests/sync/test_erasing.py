@@ -2,8 +2,8 @@
 
 import pytest
 
+from hub.base.times import rfc3339
 from hub.errors import Forbidden, Refused
-from hub.text.times import rfc3339
 from tests.sync.machines import plant, record
 
 SECRET = "the launch is on the ninth"

@@ -7,7 +7,7 @@ import pytest
 
 from adapters.sync import files
 from hub.errors import BatonError
-from hub.exchange.checking import checked
+from hub.oversight.exchange.checking import checked
 from tests.sync.machines import plant, record
 
 RECORDS = [record(text="Café \u2028 東京"), record("todo", id="t-1")]

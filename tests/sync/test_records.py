@@ -3,11 +3,11 @@
 import msgspec
 import pytest
 
+from hub.client import transfer
 from hub.client.sync import Client
 from hub.errors import Forbidden, Invalid, Refused
-from hub.exchange import transfer
-from hub.exchange.checking import checked
-from hub.exchange.records import TYPES, as_dict
+from hub.oversight.exchange.checking import checked
+from hub.oversight.exchange.records import TYPES, as_dict
 from tests.sync.machines import record
 
 TOKEN = "ghp_" + "a1B2" * 9

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hub.core.arguments import arguments_of
-from hub.core.operation import operations
+from hub import app
+from hub.engine.arguments import arguments_of
 from hub.errors import Forbidden, Invalid, NotFound, Unauthorized
-from hub.leases.queue import Queue
+from hub.work.leases.queue import Claims
 from tests.support.feed import open_feed
 from tests.support.hubs import clean_environment, run_baton, until
 
@@ -45,7 +45,7 @@ def test_each_role_reaches_exactly_its_operations(hub, role):
     hub.boot("rose")
     session = user.boot("claude").session if role != "read" else None
     with hub.http(user.token) as http:
-        for name, operation in operations().items():
+        for name, operation in app.OPERATIONS.items():
             sent = sample(operation, project="shop", session=session, create=False)
             status = http.post(f"/api/{name}", json=sent).status_code
             allowed = ROLES.index(role) >= ROLES.index(least_role(name))
@@ -65,7 +65,7 @@ def test_no_route_reaches_a_foreign_project_or_session(hub, role):
     rose.handoff(summary="classified", todos=["classified"])
     before = hub.sql("SELECT * FROM logs")
     with hub.http(user.token) as http:
-        for name, operation in operations().items():
+        for name, operation in app.OPERATIONS.items():
             for scope in ({"project": "foreign"}, {"session": rose.session}, {"project": "~owner"}):
                 sent = sample(operation, **scope)
                 response = http.post(f"/api/{name}", json=sent)
@@ -145,7 +145,7 @@ def test_revoking_ends_calls_feeds_and_waits(hub):
     rose.claim(paths=["a.py"])
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(ana.boot("claude").claim, paths=["a.py"], wait=50)
-        until(lambda: hub.engine.service(Queue).line("shop").waiters())
+        until(lambda: hub.engine.service(Claims).line("shop").waiters())
         with open_feed(hub, ana.token) as entries:
             hub.cli("token", "revoke", ana.token_id)
             rose.handoff(summary="after the revocation")

@@ -10,8 +10,9 @@ from pathlib import Path
 import pyrage
 import pytest
 
-from hub.backup import files, scratch
-from hub.nameless import whole_file
+from hub.base.files import whole_file
+from hub.client import backups
+from hub.oversight.backup import scratch
 from hub.storage import schema
 from tests.support.hubs import ProcessHub, ThreadHub, clean_environment, run_baton, until
 
@@ -135,10 +136,10 @@ def test_a_hubs_own_file_restores_once_it_is_gzipped(tmp_path):
 def test_the_working_copy_is_in_memory_where_it_cannot_be_unlinked(lite_hub, tmp_path, monkeypatch):
     monkeypatch.setattr(scratch, "CAN_UNLINK", False)
     lite_hub.boot("rose").handoff(summary="plans")
-    files.back_up(lite_hub.settings, tmp_path / "backup", [])
+    backups.back_up(lite_hub.settings, tmp_path / "backup", [])
     for backup, fact in ((tmp_path / "backup", "plans"), (RELEASED, "Test on mobile")):
         restored = ThreadHub(tmp_path / f"from-{backup.name}")
-        files.restore(restored.settings, backup, None)
+        backups.restore(restored.settings, backup, None)
         with restored:
             assert fact in restored.boot("antigravity").briefing
 

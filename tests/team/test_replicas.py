@@ -7,8 +7,8 @@ from itertools import count, islice
 import pytest
 
 from hub.errors import Unauthorized, Unavailable
-from hub.leases import waiting
-from hub.leases.queue import Queue
+from hub.work.leases import waiting
+from hub.work.leases.queue import Claims
 from tests.support.feed import open_feed
 from tests.support.hubs import Caller, ProcessHub, ThreadHub, until
 from tests.support.postgres import Cluster
@@ -53,7 +53,7 @@ def test_a_release_on_one_wakes_a_waiter_on_the_other(replicas, monkeypatch):
     rose.claim(paths=["a.py"])
     with ThreadPoolExecutor() as pool:
         claim = pool.submit(other.boot("kai").claim, paths=["a.py"], wait=50)
-        until(lambda: other.engine.service(Queue).line("shop").waiters())
+        until(lambda: other.engine.service(Claims).line("shop").waiters())
         rose.release(paths=["a.py"])
         assert claim.result(timeout=30).granted
 

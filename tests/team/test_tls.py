@@ -1,8 +1,8 @@
 import shutil
 import subprocess
 
-from hub.client import local
-from hub.settings import Settings
+from hub.base.settings import Settings
+from hub.client.local import control
 from tests.support.hubs import clean_environment, run_baton
 from tests.support.needs import require
 
@@ -25,4 +25,4 @@ def test_the_hub_serves_tls_and_clients_check_its_certificate(tmp_path):
         assert "certificate verify failed" in run_baton("whoami", env=env, status=2).stderr
         run_baton("whoami", env=env | {"SSL_CERT_FILE": str(certificate)})
     finally:
-        local.stop(Settings(env))
+        control.stop(Settings(env))

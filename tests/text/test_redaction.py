@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hub.text.redaction import MASK, redact
+from hub.base.redaction.masking import MASK, redact
 
 # Made up, and joined here so that secret scanners pass over this file.
 TAIL = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"

@@ -1,7 +1,7 @@
 import pytest
 
+from hub.base.times import parse_bound, parse_deadline, parse_instant, rfc3339
 from hub.errors import Invalid
-from hub.text.times import parse_bound, parse_deadline, parse_instant, rfc3339
 
 NOW = parse_instant("2027-03-03T15:30:00Z")  # A Wednesday.
 

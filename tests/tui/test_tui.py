@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from hub.cli.tui import app, pane, work
 from hub.client.aio import AsyncClient
-from hub.tui import app, pane, work
 
 pytestmark = pytest.mark.anyio
 

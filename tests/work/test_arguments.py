@@ -4,8 +4,8 @@ from typing import Annotated
 
 import pytest
 
-from hub.core.arguments import parse
-from hub.core.request import Request, doc
+from hub.engine.arguments import parse
+from hub.engine.request import Request, doc
 from hub.errors import Invalid
 
 

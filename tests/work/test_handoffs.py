@@ -1,8 +1,8 @@
 import pytest
 from msgspec import convert
 
+from hub.chats.handoff.results import Recorded
 from hub.errors import NotFound, Refused
-from hub.handoffs.results import Recorded
 
 
 def test_a_handoff_frees_leases_and_reopens_what_was_not_finished(hub):
@@ -78,9 +78,13 @@ def test_a_handle_names_one_session_of_an_agent(hub):
 
 def test_a_handoff_says_stop_only_when_no_news_follows(hub):
     rose, kai = hub.boot("rose"), hub.boot("kai")
-    assert convert(rose.handoff(summary="one"), Recorded).for_model().endswith("You can stop now.")
+    assert (
+        convert(rose.handoff(summary="one"), Recorded)
+        .for_model_with_news()
+        .endswith("You can stop now.")
+    )
     kai.message(to="rose", text="Your change broke the build")
-    told = convert(rose.handoff(summary="two"), Recorded).for_model()
+    told = convert(rose.handoff(summary="two"), Recorded).for_model_with_news()
     assert "You can stop" not in told
     assert "Before you stop" in told
 

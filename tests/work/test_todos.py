@@ -2,7 +2,7 @@ import pytest
 from msgspec import convert
 
 from hub.errors import Invalid, NotFound, Refused
-from hub.todos.results import Todos
+from hub.work.todos.operations import Todos
 
 
 def add(agent, text, **arguments):
@@ -66,5 +66,5 @@ def test_only_unfinished_prerequisites_are_shown(hub):
     listed = rose.todo(action="list")
 
     assert set(listed.todos[-1].after) == {a, b}
-    for text in (convert(listed, Todos).tell(), hub.boot("kai").briefing):
+    for text in (convert(listed, Todos).for_model(), hub.boot("kai").briefing):
         assert f'{c} "c" (open, after {b})' in text

@@ -8,7 +8,7 @@ from adapters.hooks.patch import patched_paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from adapters.hooks.event import Moment
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 SHELLS = ("Bash", "PowerShell")

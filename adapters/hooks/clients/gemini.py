@@ -11,7 +11,7 @@ from adapters.hooks.event import Answer, Event, object_at, own_tool, text_at
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from adapters.hooks.event import Moment
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 EDITORS = ("write_file", "replace")
 SHELL = "run_shell_command"

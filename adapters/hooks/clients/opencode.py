@@ -10,7 +10,7 @@ from adapters.hooks.patch import patched_paths
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from adapters.hooks.event import Moment
-    from adapters.hooks.fastjson import Json
+    from hub.base.discovery.fastjson import Json
 
 EDITORS = ("write", "edit", "multiedit")
 SESSION_EVENTS: dict[str, Moment] = {

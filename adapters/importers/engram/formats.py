@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from adapters.importers.dates import instant
 from adapters.importers.files import Files, parse_json, shaped, without_nulls
-from adapters.importers.haul import Haul
+from adapters.importers.import_batch import Haul
 from hub.errors import Invalid
 
 MANIFEST = "manifest.json"

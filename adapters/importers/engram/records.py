@@ -7,9 +7,9 @@ from typing import Any, get_args
 from adapters.importers.dates import instant
 from adapters.importers.engram.formats import Dump
 from adapters.importers.engram.rows import Found, Merged, Observation, Prompt, Session
-from adapters.importers.haul import Haul, repeatable_id
+from adapters.importers.import_batch import Haul, repeatable_id
+from hub.base.times import rfc3339
 from hub.brain.memory import Kind
-from hub.text.times import rfc3339
 
 ORIGIN = "engram"
 

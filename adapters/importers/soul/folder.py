@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from adapters.importers.files import Files
-from adapters.importers.haul import Haul
+from adapters.importers.import_batch import Haul
 from adapters.importers.soul.memory import SharedMemory
 from adapters.importers.soul.project import Project
-from hub.sessions.names import fold
+from hub.base.names import fold
 
 _SIGNS = ("projects/*/soul-board.json", "projects/*/ledger", "kv-cache/snapshots")
 _MEMORY_SIGNS = ("memory/entities.json", "memory/core-memory")

@@ -9,7 +9,7 @@ from msgspec import Struct
 from adapters.importers.dates import instant
 from adapters.importers.soul.layout import Board, LedgerEntry, Snapshot
 from adapters.soul.shapes import Changes, FileChange
-from hub.text.times import MINUTE, SECOND
+from hub.base.times import MINUTE, SECOND
 
 
 class Shift(Struct, kw_only=True):

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from adapters.importers.dates import instant
 from adapters.importers.files import Files
-from adapters.importers.haul import Haul, repeatable_id
+from adapters.importers.import_batch import Haul, repeatable_id
 from adapters.soul import shapes
-from hub.core.request import MAX_TEXT_BYTES
+from hub.base.times import rfc3339
+from hub.engine.request import MAX_TEXT_BYTES
 from hub.errors import Invalid
-from hub.text.times import rfc3339
 
 ORIGIN = "soul"
 

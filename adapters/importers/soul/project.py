@@ -4,14 +4,14 @@ from pathlib import Path
 
 from adapters.importers.dates import instant
 from adapters.importers.files import Files
-from adapters.importers.haul import Haul
+from adapters.importers.import_batch import Haul
 from adapters.importers.soul import history
 from adapters.importers.soul.history import Shift
 from adapters.importers.soul.layout import Board, LedgerEntry, Snapshot
 from adapters.importers.soul.memory import ORIGIN
 from adapters.importers.soul.records import Writer
 from adapters.soul import shapes
-from hub.text.times import DAY
+from hub.base.times import DAY
 
 
 class Project:

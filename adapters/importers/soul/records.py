@@ -4,13 +4,13 @@ from pathlib import Path
 from unicodedata import normalize
 
 from adapters.importers.dates import instant
-from adapters.importers.haul import Haul, repeatable_id
+from adapters.importers.import_batch import Haul, repeatable_id
 from adapters.importers.soul import history
 from adapters.importers.soul.history import Shift
 from adapters.importers.soul.layout import Board
 from adapters.importers.soul.memory import ORIGIN
 from adapters.soul import shapes
-from hub.text.times import SECOND, rfc3339
+from hub.base.times import SECOND, rfc3339
 
 
 class Writer:

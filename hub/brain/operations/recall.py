@@ -1,14 +1,24 @@
 """Searching, and reading one thing in full."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from hub.brain.memory import Kind
-from hub.brain.results import Recalled
-from hub.core.call import View, Visit
-from hub.core.operation import runs
-from hub.core.request import MAX_ITEMS, InProject, doc
+from hub.base.batching import first_page
+from hub.base.times import parse_bound, rfc3339
+from hub.brain import documents, table
+from hub.brain.drafts import split_topics
+from hub.brain.memory import SQL, Kind, Memory
+from hub.brain.results import Recalled, Recollection
+from hub.brain.search_status import search_of
+from hub.engine.context import RequestContext
+from hub.engine.operation import runs
+from hub.engine.request import MAX_ITEMS, InProject, doc
+from hub.engine.transaction import ReadTransaction
+from hub.errors import Invalid, NotFound
+from hub.search.protocol import Find
+from hub.storage.sql import Sql
 
 
 class Recall(InProject, kw_only=True):
@@ -34,18 +44,98 @@ class Recall(InProject, kw_only=True):
 
 
 @runs(Recall, read_only=True, tool=True, positional=("query",))
-async def recall(visit: Visit, request: Recall) -> Recalled:
-    from hub.brain import finding, reading
-    from hub.brain.searching import sizes_of
+async def recall(context: RequestContext, request: Recall) -> Recalled:
+    from hub.brain.search_service import sizes_of
 
     if named := request.id.strip() or request.key.strip():
-        return await visit.read(
-            lambda view: reading.in_full(view, named, request.limit, request.offset)
+        return await context.read(lambda tx: in_full(tx, named, request.limit, request.offset))
+
+    def look(tx: ReadTransaction) -> tuple[str, int, dict[str, int]]:
+        author = tx.handle if tx.session and request.agent == tx.me.id else request.agent
+        return author, *sizes_of(tx.db, [tx.log, tx.principal.personal_log])
+
+    author, now, sizes = await context.read(look, quick=True)
+    return await find(context, replace(request, agent=author), now, sizes)
+
+
+async def find(
+    context: RequestContext, request: Recall, now: int, sizes: Mapping[str, int]
+) -> Recalled:
+    """Search the logs in `sizes`, which the caller must be allowed to read, up to those sizes."""
+    since = parse_bound("since", request.since, now) if request.since.strip() else None
+    until = parse_bound("until", request.until, now) if request.until.strip() else None
+    if since is not None and until is not None and since > until:
+        raise Invalid(f"`since` ({rfc3339(since)}) is after `until` ({rfc3339(until)}). Swap them.")
+    authors = [request.agent] if request.agent.strip() else []
+    filters = [
+        documents.labels(kinds=[request.kind] if request.kind else []),
+        documents.labels(topics=split_topics(request.topics)),
+        documents.labels(agents=authors, sessions=authors),
+    ]
+    find = Find(
+        logs=[log for log, size in sizes.items() if size],
+        now=now,
+        query=request.query.strip(),
+        labels=[group for group in filters if group],
+        since=since,
+        until=until,
+        min_score=request.min_score,
+        limit=request.limit,
+        offset=request.offset,
+    )
+    search = search_of(context.hub)
+    found = await search.find(find, sizes)
+    return Recalled(
+        results=[documents.shown(h.log, h.document, h.score, h.cut) for h in found.hits],
+        mode=("hybrid" if found.by_meaning else "words") if find.query else "timeline",
+        more=found.more,
+        since=None if since is None else rfc3339(since),
+        until=None if until is None else rfc3339(until),
+    )
+
+
+def in_full(tx: ReadTransaction, name: str, limit: int, offset: int) -> Recalled:
+    """A memory by its id, key, or the id of one of its texts; or a handoff or todo by its id."""
+    name = name.strip()
+    if found := table.named(tx, name) or _holding_rev(tx, name):
+        db, memory = found
+        if memory.forgotten:
+            raise NotFound(
+                f"Memory {memory.id} was forgotten. A person can bring it back with "
+                f"`baton unforget {memory.id}`.",
+                "forgotten",
+            )
+        others = db.all(Memory, SQL.history, id=memory.id, limit=limit + 1, offset=offset)
+        page = first_page(others[:limit], Memory.size)
+        return Recalled(
+            results=[shown(db, memory)],
+            mode="id",
+            history=[shown(db, other) for other in page],
+            more=len(others) > len(page),
         )
+    for _, *row in tx.db.rows(documents.SQL.handoff, id=name):
+        return Recalled(results=[documents.shown(tx.log, documents.of_handoff(*row))], mode="id")
+    for _, *row in tx.db.rows(documents.SQL.todo, id=name):
+        return Recalled(results=[documents.shown(tx.log, documents.of_todo(*row))], mode="id")
+    raise NotFound(f"Nothing has the id or key {name!r}. Search for it with `query`.")
 
-    def look(view: View) -> tuple[str, int, dict[str, int]]:
-        author = view.handle if view.session and request.agent == view.me.id else request.agent
-        return author, *sizes_of(view.db, [view.log, view.principal.personal_log])
 
-    author, now, sizes = await visit.read(look, quick=True)
-    return await finding.find(visit.hub, replace(request, agent=author), now, sizes)
+def _holding_rev(tx: ReadTransaction, rev: str) -> tuple[Sql, Memory] | None:
+    for db in (tx.db, table.personal(tx)):
+        if (text := table.by_rev(db, rev)) and (memory := table.by_id(db, text.id)):
+            return db, memory
+    return None
+
+
+def shown(db: Sql, memory: Memory) -> Recollection:
+    return documents.shown(memory.log, documents.of_memory(memory, _state(db, memory)))
+
+
+def _state(db: Sql, memory: Memory) -> str:
+    if memory.erased:
+        return "erased"
+    if memory.standing != "current":
+        return memory.standing
+    if 0 < memory.expires_at <= db.bound["now"]:
+        return "expired"
+    return "disputed" if table.is_disputed(db, memory.id) else "current"

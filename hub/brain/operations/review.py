@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from hub.base.batching import first_page
+from hub.base.quoting import name
 from hub.brain import table
 from hub.brain.memory import SQL, Memory
 from hub.brain.results import Recalled
-from hub.brain.status import describe, search_of
-from hub.core.call import View, Visit
-from hub.core.operation import reads, runs
-from hub.core.request import MAX_ITEMS, InProject, doc
-from hub.core.result import Grid, Result
-from hub.text.quoting import name
-from hub.text.slices import first_page
+from hub.brain.search_status import describe, search_of
+from hub.engine.context import RequestContext
+from hub.engine.operation import reads, runs
+from hub.engine.request import MAX_ITEMS, InProject, doc
+from hub.engine.result import Grid, Result
+from hub.engine.transaction import ReadTransaction
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 
@@ -26,12 +27,12 @@ class ListMemories(InProject):
 
 
 @reads(ListMemories, positional=("state",))
-def memories(view: View, request: ListMemories) -> Recalled:
-    from hub.brain.reading import shown
+def memories(tx: ReadTransaction, request: ListMemories) -> Recalled:
+    from hub.brain.operations.recall import shown
 
     standing = "rival" if request.state == "disputed" else "forgotten"
     found = []
-    for db in (view.db, table.personal(view)):
+    for db in (tx.db, table.personal(tx)):
         rows = db.all(Memory, SQL.changed_last, standing=standing, limit=request.limit)
         current = (table.by_id(db, each) for each in dict.fromkeys(row.id for row in rows))
         found += [(db, memory) for memory in current if memory]
@@ -60,7 +61,7 @@ class Stats(Result, kw_only=True):
     """The caller's own memories, in every project."""
     search: str
 
-    def show(self) -> Sequence[str | Grid]:
+    def for_terminal(self) -> Sequence[str | Grid]:
         labels = ("memories", "personal", "handoffs", "todos")
         rare = ("conflicts", "forgotten", "expired", "erased")
         counts = [f"{label} {getattr(self, label):,}" for label in labels]
@@ -74,22 +75,22 @@ class Stats(Result, kw_only=True):
 
 
 @runs(ReadStats, read_only=True)
-async def stats(visit: Visit, request: ReadStats) -> Stats:
-    search = describe(search_of(visit.hub).condition)
-    return await visit.read(lambda view: _stats(view, search))
+async def stats(context: RequestContext, request: ReadStats) -> Stats:
+    search = describe(search_of(context.hub).condition)
+    return await context.read(lambda tx: _stats(tx, search))
 
 
-def _stats(view: View, search: str) -> Stats:
+def _stats(tx: ReadTransaction, search: str) -> Stats:
     kinds, agents, states = Counter[str](), Counter[str](), Counter[str]()
-    for kind, agent, state, count in view.db.rows(SQL.census):
+    for kind, agent, state, count in tx.db.rows(SQL.census):
         states[state] += count
         if state == "live":
             kinds[kind] += count
             agents[agent] += count
-    [(conflicts, handoffs, todos)] = view.db.rows(SQL.totals)
-    own = table.personal(view).rows(SQL.census)
+    [(conflicts, handoffs, todos)] = tx.db.rows(SQL.totals)
+    own = table.personal(tx).rows(SQL.census)
     return Stats(
-        project=view.log,
+        project=tx.log,
         memories=states["live"],
         kinds=dict(kinds.most_common()),
         agents=dict(agents.most_common(20)),
@@ -121,22 +122,22 @@ class SearchIndex(Result, kw_only=True):
     """Whether waiting is over: all are embedded, or the model is off or offline."""
     search: str
 
-    def tell(self) -> str:
+    def for_model(self) -> str:
         return f"Indexed: {self.documents:,}. Not yet embedded: {self.pending:,}. {self.search}"
 
 
 @runs(ReadSearchIndex, read_only=True)
-async def search_index(visit: Visit, request: ReadSearchIndex) -> SearchIndex:
+async def search_index(context: RequestContext, request: ReadSearchIndex) -> SearchIndex:
     import asyncio
 
-    await visit.read(lambda view: None, quick=True)
-    search, logs = search_of(visit.hub), [visit.log, visit.principal.personal_log]
+    await context.read(lambda tx: None, quick=True)
+    search, logs = search_of(context.hub), [context.log, context.principal.personal_log]
     clock = asyncio.get_running_loop().time
     deadline = clock() + request.wait
     while True:
         now = await search.settle(*logs)
         done = now.state in ("off", "offline") or (now.state == "ready" and not now.pending)
-        if done or clock() >= deadline or visit.hub.stopping:
+        if done or clock() >= deadline or context.hub.stopping:
             return SearchIndex(
                 state=now.state,
                 model=now.model,

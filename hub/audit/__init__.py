@@ -1,1 +1,0 @@
-"""Reads and proves the ledger."""

@@ -1,1 +1,0 @@
-"""The commands that read, prove and erase the ledger."""

@@ -1,1 +1,0 @@
-"""The operations that read, prove and erase the ledger."""

@@ -1,0 +1,1 @@
+"""What every layer uses: settings, files, text, paths, and finding the checkout and the hub."""

@@ -1,0 +1,1 @@
+"""Where am I? The checkout, its project, the machine and the hub."""

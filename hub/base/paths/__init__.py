@@ -1,0 +1,1 @@
+"""Paths and patterns: their spelling, and whether they overlap. No I/O."""

@@ -1,0 +1,1 @@
+"""Handing off, and reading what was handed off."""

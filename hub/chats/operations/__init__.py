@@ -1,1 +1,0 @@
-"""REST-only operations. Each hook event is one of them."""

@@ -1,0 +1,164 @@
+"""Check each link between an agent and the hub, in the order in which to mend them."""
+
+from collections.abc import Generator, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from adapters.git.install import gate_installed
+from adapters.hooks import enrolment
+from adapters.setup import probes, repository
+from adapters.setup.changes import plan
+from adapters.setup.clients import CLIENTS, Client
+from adapters.setup.launch import Launch
+from adapters.setup.obstacles import obstacles
+from adapters.setup.steps import Planner
+from hub import __version__
+from hub.base.discovery import versions
+from hub.base.discovery.git_version import git_problem
+from hub.base.settings import Settings
+from hub.cli.context import Here
+from hub.client.local import control
+from hub.client.target import read_login
+from hub.client.wire import Target
+from hub.errors import BatonError, Unauthorized, Unavailable
+from hub.oversight.access.tokens import Caller
+
+
+class Finding(Struct):
+    check: str
+    state: Literal["ok", "note", "problem"]
+    message: str
+
+    def line(self) -> str:
+        state = self.state.upper() if self.state == "problem" else self.state
+        return f"{state:8}{self.check:16}{self.message}"
+
+
+def examine(here: Here) -> Iterator[Finding]:
+    launch = Launch.installed()
+    caller = yield from _hub_and_token(here)
+    try:
+        checkout = here.checkout
+    except BatonError as error:  # Git is too old even to describe it.
+        yield Finding("git", "problem", error.message)
+        return
+    project = _project(here, caller)
+    yield project
+    if caller:
+        yield _bridge(launch)
+    ready = caller is not None and project.state == "ok"
+    connected = [client for client in CLIENTS.values() if client.is_connected(launch)]
+    for client in CLIENTS.values():
+        if client in connected:
+            yield from _client(client, launch, here, ready)
+        elif client.is_installed(launch):
+            yield _unconnected(client, launch)
+    gated = gate_installed(str(checkout.root))
+    if gated:
+        yield Finding("git", "ok", "Commits are checked against leases.")
+    elif checkout.git_dir and (problem := git_problem()):
+        yield Finding("git", "problem", problem)
+    elif checkout.git_dir:
+        yield Finding("git", "note", "Commits are not checked. To check them: baton setup git")
+    if not connected and not gated:
+        yield Finding("clients", "problem", "None is connected. Run `baton setup`.")
+
+
+def _hub_and_token(here: Here) -> Generator[Finding, None, Caller | None]:
+    try:
+        target, caller = here.connection.target, here.client.whoami()
+        hub = _hub(here.settings, target)
+    except Unauthorized as error:
+        advice = "Check BATON_TOKEN, or run `baton login URL` with a new token."
+        yield Finding("token", "problem", f"{error.message} {advice}")
+        return None
+    except BatonError as error:
+        down = isinstance(error, Unavailable) and error.code == "unreachable"
+        advice = " Start it, or correct BATON_URL or `baton login`." if down else ""
+        yield Finding("hub", "problem", error.message + advice)
+        return None
+    yield hub
+    if caller.role == "read":
+        yield Finding("token", "problem", "It may only read. Ask for one with the write role.")
+    else:
+        yield Finding("token", "ok", caller.for_model())
+    login = read_login(here.settings)
+    if not target.local and (login is None or login.url != target.url):
+        advice = f"For clients started elsewhere, run `baton login {target.url}`."
+        yield Finding("hub", "note", f"Only this shell's BATON_URL names it. {advice}")
+    return caller
+
+
+def _hub(settings: Settings, target: Target) -> Finding:
+    address = control.running(settings)
+    if address is None or not address.is_at(target.url):
+        if (version := probes.hub_version(target)) == __version__:
+            return Finding("hub", "ok", target.url)
+        return Finding(
+            "hub", "note", f"{target.url} is Baton {version}, and this is {__version__}."
+        )
+    if mismatch := versions.mismatch(address.version or probes.hub_version(target)):
+        return Finding("hub", "problem", mismatch)
+    if notice := control.settings_notice(settings, address):
+        return Finding("hub", "note", notice)
+    started = "on demand" if address.started_by_baton else "by hand"
+    return Finding("hub", "ok", f"{target.url} (local, started {started}, on {address.database})")
+
+
+def _project(here: Here, caller: Caller | None) -> Finding:
+    root = here.checkout.root
+    try:
+        enrolled = enrolment.find_checkout(str(root))
+        project = repository.choose_project(here.checkout, here.named_project)
+    except (BatonError, ValueError) as error:
+        return Finding("project", "problem", str(error))
+    if enrolled is None:
+        problem = f"{root} is not enrolled, so hooks do nothing here. Run `baton setup` in it."
+    elif enrolled.project.casefold() != project:
+        problem = f"Hooks use {enrolled.project}, but commands use {project}. Run `baton setup`."
+    elif caller and caller.projects and project not in caller.projects:
+        problem = f"Your token does not reach {project}. Ask for one that does."
+    else:
+        return Finding("project", "ok", f"{project}, in {root}")
+    return Finding("project", "problem", problem)
+
+
+def _bridge(launch: Launch) -> Finding:
+    try:
+        return Finding("bridge", "ok", f"`baton stdio` offers {probes.count_tools(launch)} tools.")
+    except BatonError as error:
+        return Finding("bridge", "problem", error.message)
+
+
+def _client(client: Client, launch: Launch, here: Here, ready: bool) -> Iterator[Finding]:
+    """The hook is tried only when the hub and the project are `ready`, to say each fault once."""
+    root, tries_hook = here.checkout.root, ready and client.has_hooks
+    try:
+        stale = plan(client.parts(launch))
+        if ready:
+            project = repository.choose_project(here.checkout, here.named_project)
+            stale += Planner(launch, here.checkout).instruct(client, project)
+        if stale:
+            files = " and ".join(str(change.path) for change in stale)
+            advice = f"Run `baton setup {client.name}`."
+            problems = [f"Baton's part of {files} is missing or out of date. {advice}"]
+        else:
+            problems = list(obstacles(client, launch, root))
+            if tries_hook and (problem := probes.hook_problem(launch, client.name, root)):
+                problems.append(problem)
+    except BatonError as error:
+        problems = [error.message]
+    for problem in problems:
+        yield Finding(client.name, "problem", problem)
+    if not problems:
+        reached = ", and its hook reaches the hub" if tries_hook else ""
+        yield Finding(client.name, "ok", f"Its settings are right{reached}.")
+
+
+def _unconnected(client: Client, launch: Launch) -> Finding:
+    try:
+        plan(client.parts(launch), remove=True)
+    except BatonError as error:
+        return Finding(client.name, "problem", error.message)
+    return Finding(client.name, "note", f"Not connected. To connect it: baton setup {client.name}")

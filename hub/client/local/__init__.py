@@ -1,0 +1,1 @@
+"""The hub that runs on this machine: finding, starting, replacing and stopping it."""

@@ -1,0 +1,81 @@
+"""`hub.json`: where the home's last hub listened, and what it was."""
+
+from contextlib import closing
+from hashlib import sha256
+from http.client import HTTPException
+from urllib.parse import urlsplit
+
+import msgspec
+
+from hub.base.settings import Settings, write_private
+from hub.client.wire import clean_url, open_connection
+from hub.errors import Invalid
+
+HUB_SETTINGS = (
+    *("HOST", "ALLOWED_HOSTS", "TLS_CERT", "TLS_KEY", "LOG_LEVEL"),
+    *("EMBEDDINGS", "EMBEDDINGS_MODEL", "EMBEDDINGS_KEY"),
+)
+"""What a hub reads when it starts, besides its database, port and token."""
+
+
+class Address(msgspec.Struct):
+    url: str
+    pid: int
+    instance: str
+    version: str = ""
+    """Baton 0.1.0 wrote only the fields above. The rest are then read from its process."""
+    started_by_baton: bool = False
+    database: str = ""
+    setting_digests: dict[str, str] = {}
+
+    @property
+    def port(self) -> int:
+        return urlsplit(self.url).port or 0
+
+    def is_at(self, url: str) -> bool:
+        return url.replace("//localhost:", "//127.0.0.1:") == self.url
+
+
+def setting_digests(settings: Settings) -> dict[str, str]:
+    """Enough to tell that a setting has changed, without storing a key."""
+    values = {name: settings.get(name).encode(errors="replace") for name in HUB_SETTINGS}
+    return {name: sha256(value).hexdigest()[:16] for name, value in values.items() if value}
+
+
+def changed_settings(settings: Settings, address: Address) -> list[str]:
+    """The names of those that are set here, and that the hub was not started with."""
+    digests = setting_digests(settings)
+    changed = [name for name in digests if digests[name] != address.setting_digests.get(name)]
+    if (port := settings.get("PORT")).isdecimal() and int(port) not in (0, address.port):
+        changed.append("PORT")
+    return changed
+
+
+def read_address(settings: Settings) -> Address | None:
+    """None if the file is missing or damaged."""
+    try:
+        address = msgspec.json.decode(settings.address_file.read_text("utf-8-sig"), type=Address)
+        clean_url(address.url)
+    except (FileNotFoundError, ValueError, Invalid):
+        return None
+    return address
+
+
+def write_address(settings: Settings, address: Address) -> None:
+    write_private(settings.address_file, msgspec.json.encode(address))
+
+
+def instance_at(url: str, timeout: float) -> str | None:
+    """The id of the hub that answers there. The request carries no token."""
+    try:
+        with closing(open_connection(url, timeout, verify=False)) as connection:
+            connection.request("GET", "/healthz?only=instance")
+            return connection.getresponse().getheader("baton-instance")
+    except (OSError, HTTPException):
+        return None
+
+
+def running(settings: Settings, timeout: float = 10) -> Address | None:
+    """The hub of this home. Its old port may be another program's, which must get no token."""
+    address = read_address(settings)
+    return address if address and instance_at(address.url, timeout) == address.instance else None

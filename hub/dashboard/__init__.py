@@ -1,1 +1,0 @@
-"""The dashboard: its page, how a browser signs in, and the reads that only people need."""

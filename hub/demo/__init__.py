@@ -1,1 +1,0 @@
-"""A short story, played on a throw-away hub."""

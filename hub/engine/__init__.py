@@ -1,0 +1,1 @@
+"""How an operation is defined, checked, retried and committed."""

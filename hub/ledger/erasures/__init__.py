@@ -1,0 +1,1 @@
+"""Which texts of the ledger are destroyed or hidden."""

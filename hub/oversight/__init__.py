@@ -1,0 +1,1 @@
+"""What people do with the record: read, verify, erase, exchange and back it up."""

@@ -1,0 +1,1 @@
+"""Who may use the hub: users' tokens, and browsers' sign-ins."""

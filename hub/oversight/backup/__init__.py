@@ -1,0 +1,1 @@
+"""Backups, which are the same for both databases."""

@@ -1,0 +1,1 @@
+"""Memories, handoffs and todos as records, which import and sync share."""

@@ -1,0 +1,126 @@
+"""Decides what each arriving record changes. The outcome does not depend on their order."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from hub.base.batching import STEP_ITEMS, slices
+from hub.base.redaction.masking import redact
+from hub.base.times import DAY, parse_instant
+from hub.engine.context import RequestContext
+from hub.engine.transaction import WriteTransaction
+from hub.errors import BatonError, Invalid
+from hub.ledger.erasures.table import subject_of
+from hub.oversight.erasure.eraser import Eraser
+from hub.oversight.exchange import erasures, memories, work
+from hub.oversight.exchange.checking import checked
+from hub.oversight.exchange.plans import Plan, duplicate, waiting
+from hub.oversight.exchange.records import (
+    Erasure,
+    Forgetting,
+    Handoff,
+    Memory,
+    Record,
+    Todo,
+    TodoEnd,
+    TodoOrder,
+)
+from hub.oversight.exchange.requests import AddRecords, RecordsAdded, SkippedRecord
+from hub.storage.sql import Sql
+
+# An agent at work may think for minutes between two claims.
+_QUIET_SECONDS = 15 * 60
+_SLICE = 5
+# A file or an id in a list is a row or two to write, which costs as much as this much text.
+_LISTED_BYTES = 512
+
+_PLANNERS: dict[type[Record], Callable[..., Plan]] = {
+    Memory: memories.memory,
+    Forgetting: memories.forgetting,
+    Erasure: erasures.erasure,
+    Handoff: work.handoff,
+    Todo: work.todo,
+    TodoOrder: work.todo_order,
+    TodoEnd: work.todo_end,
+}
+
+
+async def take_in(context: RequestContext, log: str, request: AddRecords) -> RecordsAdded:
+    hub = context.hub
+    records, refused = await asyncio.to_thread(_check, request.records)
+    result = RecordsAdded(0, refused)
+    # Writes run on the event loop, so agents at work would wait for a whole chunk.
+    gives_way = time.monotonic() - hub.last_write_at < _QUIET_SECONDS
+    for some in slices(records.items(), _weight, _SLICE if gives_way else STEP_ITEMS):
+        began = time.monotonic()
+        written = await hub.write(
+            log, partial(_add, dict(some), request.dry_run), context.principal
+        )
+        result.added += written.added
+        result.revised += written.revised
+        result.kept_out += written.kept_out
+        result.skipped += written.skipped
+        if began - hub.last_write_at < _QUIET_SECONDS:
+            await asyncio.sleep(2 * (time.monotonic() - began))
+    result.skipped.sort(key=lambda skip: skip.position)
+    # A duplicate counts too, as it may retry a request that broke off before it hid the text.
+    arrived = [record for record in records.values() if isinstance(record, Erasure)]
+    if arrived and not request.dry_run:
+        subjects = await hub.read(log, partial(_subjects, arrived))
+        await Eraser(hub, log, context.principal).hide(subjects)
+    return result
+
+
+def _weight(placed: tuple[int, Record]) -> int:
+    lists = (value for value in msgspec.structs.astuple(placed[1]) if isinstance(value, list))
+    return len(msgspec.json.encode(placed[1])) + _LISTED_BYTES * sum(map(len, lists))
+
+
+def _subjects(arrived: list[Erasure], db: Sql) -> list[str]:
+    ids = (each.memory if each.generation else subject_of(db, each.id) for each in arrived)
+    return list(dict.fromkeys(ids))
+
+
+def _check(sent: list[dict[str, Any]]) -> tuple[dict[int, Record], list[SkippedRecord]]:
+    records, refused = {}, []
+    for position, fields in enumerate(sent):
+        try:
+            records[position] = checked(fields)
+        except BatonError as error:
+            named = redact(str(fields.get("id", "")))[:50]
+            refused.append(SkippedRecord(position, named, error.code, error.message))
+    return records, refused
+
+
+def _add(records: dict[int, Record], dry_run: bool, tx: WriteTransaction) -> RecordsAdded:
+    result = RecordsAdded(0, [])
+    for position, record in records.items():
+        try:
+            plan = _plan(tx, record)
+            if plan.kept_out:
+                result.kept_out.append(position)
+            if plan.carry_out is None:
+                raise duplicate()
+        except BatonError as error:
+            result.skipped.append(SkippedRecord(position, record.id, error.code, error.message))
+            continue
+        result.added += 1
+        if plan.revises:
+            result.revised.append(position)
+        if not dry_run:
+            plan.carry_out()
+    return result
+
+
+def _plan(tx: WriteTransaction, record: Record) -> Plan:
+    # A date in the future would stay at the top of every briefing until then.
+    if parse_instant(record.at) > tx.now + DAY:
+        raise waiting(f"It is dated {record.at}, in the future. Is a clock wrong?")
+    is_work = isinstance(record, Handoff | Todo | TodoOrder | TodoEnd)
+    if is_work and tx.log == tx.principal.personal_log:
+        raise Invalid("Only memories can be personal.")
+    return _PLANNERS[type(record)](tx, record)

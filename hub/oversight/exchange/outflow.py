@@ -1,0 +1,145 @@
+"""Reads a ledger as records. Sessions, leases, messages and who has taken a todo stay behind.
+
+So does any text that is not in force. Its record still travels, since hubs agree on what is in
+force only if each knows every step.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from hub.base.batching import first_page
+from hub.base.times import rfc3339
+from hub.brain.changes import MemoryForgotten, MemorySaved
+from hub.engine.transaction import ReadTransaction
+from hub.errors import Refused
+from hub.ledger.change import WITHHELD, authorship
+from hub.ledger.entry import Opened, open_stored
+from hub.ledger.erasures.changes import ProseErased, ProseShown
+from hub.ledger.log import size_of
+from hub.oversight.exchange import records
+from hub.oversight.exchange.checking import label
+from hub.oversight.exchange.plans import SQL
+from hub.oversight.exchange.records import Record
+from hub.oversight.exchange.requests import ListRecords, RecordPage
+from hub.storage.sql import Sql
+from hub.work.handoffs import HandedOff
+from hub.work.todos.changes import TodoAdded, TodoDone, TodoDropped, TodoOrdered
+
+_PAGE_BYTES = 1024 * 1024
+_WITH_PROSE = (MemorySaved, HandedOff, TodoAdded)
+_SELF_CONTAINED = (*_WITH_PROSE, MemoryForgotten, TodoOrdered, TodoDone, TodoDropped)
+_KINDS = [change.kind for change in (*_SELF_CONTAINED, ProseErased, ProseShown)]
+_COPIED_FROM_MEMORY = (
+    "key parents depth yields generation title text subject predicate object topics files "
+    "importance branch"
+)
+
+
+def page(tx: ReadTransaction, request: ListRecords) -> RecordPage:
+    db = tx.db
+    size = size_of(db)
+    start = _position(db, request.cursor, size)
+    stop = min(size, start + request.limit)
+    sizes = dict(db.rows(SQL.travelling, start=start, stop=stop, kinds=_KINDS))
+    indexes = first_page(list(sizes), sizes.__getitem__, _PAGE_BYTES)
+    if len(indexes) < len(sizes):
+        stop = indexes[-1] + 1
+    found = [records.as_dict(record) for record in _records(db, indexes)]
+    return RecordPage(found, _cursor(db, stop), _cursor(db, size))
+
+
+def _cursor(db: Sql, size: int) -> str:
+    """With the last entry's hash, so that no other ledger takes it for one of its own."""
+    return f"{size}-{bytes(db.value(SQL.hashes, idx=size - 1) or b'')[:12].hex()}" if size else ""
+
+
+def _position(db: Sql, cursor: str, size: int) -> int:
+    digits = cursor.partition("-")[0]
+    position = min(size, int(digits)) if digits.isdecimal() else 0
+    if cursor != _cursor(db, position):
+        raise Refused(
+            "That cursor is from another ledger, or from before a restore. Start without one.",
+            "unknown_cursor",
+        )
+    return position
+
+
+def records_of(entry: Opened) -> list[Record]:
+    """What an entry says by itself, as in an exported ledger. An erased one brings its erasure."""
+    if not isinstance(entry.change, _SELF_CONTAINED):
+        return []
+    record = _record(entry)
+    if not entry.erased:
+        return [record]
+    return [records.blanked(record), records.Erasure(id=record.id, **_author(entry))]
+
+
+def erasure_of(record_id: str, entry: Opened) -> list[Record]:
+    """What an erasure's entry says of one record: nothing, unless a person here wanted it."""
+    change = entry.change
+    if not isinstance(change, ProseErased) or (change.source and not change.accepted):
+        return []
+    memory = change.subject if change.generation else ""
+    author = _author(entry)
+    return [records.Erasure(id=record_id, memory=memory, generation=change.generation, **author)]
+
+
+def _records(db: Sql, indexes: list[int]) -> Iterator[Record]:
+    in_force = set(db.column(SQL.in_force, indexes=indexes))
+    for entry in db.all(open_stored, SQL.entries, indexes=indexes):
+        change = entry.change
+        if isinstance(change, ProseErased):
+            for erased in db.all(open_stored, SQL.entries, indexes=change.entries):
+                if isinstance(erased.change, _WITH_PROSE):
+                    yield from erasure_of(_record(erased).id, entry)
+        elif isinstance(change, ProseShown):  # While it was hidden, it was passed on without text.
+            yield from _records(db, change.entries)
+        elif isinstance(change, _WITH_PROSE) and not (
+            entry.erased or entry.stamp.index in in_force
+        ):
+            yield _withheld(_record(entry))
+        else:
+            yield from records_of(entry)[:1]  # Its erasure has an entry of its own, further on.
+
+
+def _withheld(record: Record) -> Record:
+    if isinstance(record, records.Memory):
+        record = replace(record, topics=[], files=[])
+    return records.blanked(record, WITHHELD)
+
+
+def _author(entry: Opened) -> dict[str, Any]:
+    author = authorship(entry.stamp, getattr(entry.change, "source", None))
+    at, handle = rfc3339(author.at), label(author.handle)
+    return {"at": at, "agent": author.agent, "handle": handle, "origin": author.origin}
+
+
+def _record(entry: Opened) -> Record:
+    def fields(names: str) -> dict[str, Any]:
+        return _author(entry) | {name: getattr(change, name) for name in names.split()}
+
+    match change := entry.change:
+        case MemorySaved():
+            return records.Memory(
+                id=change.rev,
+                memory="" if change.key or change.id == change.rev else change.id,
+                kind=change.type,  # type: ignore[arg-type]  # It was checked when it was saved.
+                confidence=None if change.confidence is None else change.confidence / 1000,
+                expires_at=rfc3339(change.expires_at) if change.expires_at else "",
+                **fields(_COPIED_FROM_MEMORY),
+            )
+        case MemoryForgotten():
+            return records.Forgetting(
+                id=change.rev, memory=change.id, **fields("key parents depth")
+            )
+        case HandedOff():
+            return records.Handoff(
+                **fields("id title summary files branch to todos done decisions")
+            )
+        case TodoAdded():
+            return records.Todo(**fields("id text after to handoff"))
+        case TodoOrdered():
+            return records.TodoOrder(**fields("id after"))
+    return records.TodoEnd(**fields("id state"))

@@ -1,0 +1,177 @@
+"""Finds a page of entries, at a cost that does not grow with the ledger."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from hub.base.paths.matching import Matcher
+from hub.ledger.entry import Opened, open_stored
+from hub.oversight.history import path_runs
+from hub.oversight.history.path_runs import SQL
+from hub.oversight.history.selection import END, Selection, all_kinds
+from hub.storage.sql import Sql
+
+_ROWS_AT_ONCE = 100
+_PAGE_BYTES = 8 * 1024 * 1024
+
+_MANY_RUNS = 8
+_MOST_SIFTED = 4096
+
+Pager = Callable[[int, int | None], list[int]]
+"""Given how many and an index to go past, the next indexes."""
+
+
+class Best:
+    """The first `limit` indexes, in the reader's order, of all the runs offered so far."""
+
+    def __init__(self, db: Sql, low: int, high: int, limit: int, newest_first: bool) -> None:
+        self.db, self.limit, self.newest_first = db, limit, newest_first
+        self.low, self.high = low, high
+        self.found: list[int] = []
+
+    @property
+    def full(self) -> bool:
+        return len(self.found) == self.limit
+
+    def add(self, indexes: Iterable[int]) -> None:
+        self.found = sorted({*self.found, *indexes}, reverse=self.newest_first)[: self.limit]
+        # Later runs need only be read as far as they could still improve the page.
+        if self.full and self.newest_first:
+            self.low = self.found[-1]
+        elif self.full:
+            self.high = self.found[-1]
+
+    def offer(self, query: str, **params: Any) -> None:
+        """Add the head of a run. `query` ends with the column to order by."""
+        ordered = f"{query} {'DESC' if self.newest_first else 'ASC'} LIMIT :limit"
+        bounds = {"low": self.low, "high": self.high, "limit": self.limit}
+        self.add(self.db.column(ordered, **bounds | params))
+
+
+class Stored(NamedTuple):
+    idx: int
+    leaf: bytes
+    salt: bytes | None
+    prose: str | None
+    hashes: bytes
+
+    def opened(self) -> Opened:
+        return open_stored(self.idx, self.leaf, self.prose)
+
+
+def find(
+    db: Sql, wanted: Selection, limit: int, *, newest_first: bool = True, past: int | None = None
+) -> list[int]:
+    """The indexes of the first `limit` wanted entries that lie beyond the index `past`."""
+    low, high = _index_bounds(db, wanted)
+    if past is not None:
+        low, high = (low, min(high, past - 1)) if newest_first else (max(low, past + 1), high)
+    filters = {name: getattr(wanted, name) for name in ("since", "until", "agent", "handle")}
+    kinds = wanted.kinds or all_kinds()
+    bound = Sql(db.tx, **db.bound, **filters, kinds=list(kinds))
+    best = Best(bound, low, high, limit, newest_first)
+    if wanted.key:
+        rest = replace(wanted, key="")
+
+        def otherwise_wanted(count: int, last: int | None) -> list[int]:
+            start = past if last is None else last
+            return find(db, rest, count, newest_first=newest_first, past=start)
+
+        offer(best, wanted.key, kinds, otherwise_wanted)
+    elif wanted.handle:
+        best.offer(SQL.by_session)
+    elif wanted.agent or wanted.kinds:
+        for kind in kinds:
+            best.offer(SQL.by_agent if wanted.agent else SQL.by_kind, kind=kind)
+    else:
+        best.offer(SQL.in_order)
+    return best.found
+
+
+def extent(db: Sql) -> int:
+    """The size of a log, going by its entries. In a damaged one, the recorded size may differ."""
+    last = db.value(SQL.last_index)
+    return 0 if last is None else int(last) + 1
+
+
+def _index_bounds(db: Sql, wanted: Selection) -> tuple[int, int]:
+    """Indexes between which the wanted times lie, even where the hub's clock has stepped back."""
+    low, high = 0, extent(db) - 1
+    if wanted.since or wanted.until < END:
+        skew = db.value(SQL.skew) or 0
+        if (earlier := db.value(SQL.last_before, at=wanted.since - skew)) is not None:
+            low = earlier + 1
+        if (later := db.value(SQL.first_after, at=wanted.until + skew)) is not None:
+            high = later - 1
+    return low, high
+
+
+def fetch(db: Sql, indexes: list[int]) -> list[Stored]:
+    """The entries at `indexes`, in that order: all of them, or as many as make a large page."""
+    rows: list[Stored] = []
+    size = 0
+    for start in range(0, len(indexes), _ROWS_AT_ONCE):
+        some = indexes[start : start + _ROWS_AT_ONCE]
+        by_index = {row.idx: row for row in db.all(Stored, SQL.stored, indexes=some)}
+        rows += [by_index[index] for index in some]
+        size += sum(len(row.leaf) + len(row.prose or "") for row in by_index.values())
+        if size > _PAGE_BYTES:
+            break
+    return rows
+
+
+def page(
+    db: Sql, wanted: Selection, limit: int, *, newest_first: bool = True, past: int | None = None
+) -> tuple[list[Stored], bool]:
+    """A page of stored entries, and whether more follow."""
+    indexes = find(db, wanted, limit + 1, newest_first=newest_first, past=past)
+    rows = fetch(db, indexes[:limit])
+    return rows, len(rows) < len(indexes)
+
+
+def offer(best: Best, key: str, kinds: tuple[str, ...], otherwise_wanted: Pager) -> None:
+    within = path_runs.within(best.db, key)
+    first = list(islice(within, _MANY_RUNS))
+    # A large folder has too many runs to visit, but it is seldom left alone for long.
+    if len(first) < _MANY_RUNS or not _sift(best, key, otherwise_wanted):
+        _offer_runs(best, chain(first, within), kinds)
+    _offer_runs(best, path_runs.around(best.db, key), kinds)
+
+
+def _offer_runs(best: Best, runs: Iterable[tuple[str, str]], kinds: tuple[str, ...]) -> None:
+    db = best.db
+
+    @cache
+    def makers_span(kind: str) -> tuple[int, int]:
+        """So that a busy file's whole history is not read for one session's part in it."""
+        if not (db.bound["agent"] or db.bound["handle"]):
+            return 0, END
+        [(first, last)] = db.rows(
+            SQL.agent_span if db.bound["agent"] else SQL.session_span, kind=kind
+        )
+        return (END, 0) if first is None else (first, last)
+
+    for key, kind in runs:
+        if kind in kinds:
+            low, high = makers_span(kind)
+            best.offer(
+                SQL.by_path, key=key, kind=kind, low=max(low, best.low), high=min(high, best.high)
+            )
+
+
+def _sift(best: Best, key: str, otherwise_wanted: Pager) -> bool:
+    """Try the nearest entries that pass the other filters. Says whether that settled the page."""
+    low_key, high_key = path_runs.range_within(key)
+    overlaps = Matcher([key]).matches
+    count, past = 8 * best.limit, None
+    while count <= max(_MOST_SIFTED, 32 * best.limit):
+        indexes = otherwise_wanted(count, past)
+        rows = best.db.rows(SQL.paths_of, entries=indexes, low_key=low_key, high_key=high_key)
+        best.add(index for index, other in rows if overlaps(other))
+        if best.full or len(indexes) < count:
+            return True
+        count, past = 2 * count, indexes[-1]
+    return False

@@ -1,0 +1,66 @@
+"""Finds the paths in the ledger that overlap a given one, without reading the others.
+
+A run is the entries of one kind that touch one path.
+"""
+
+import re
+from collections.abc import Iterator
+
+from hub.base.paths.matching import Matcher
+from hub.base.paths.spelling import AFTER_EVERY_CHARACTER
+from hub.storage.sql import Queries, Sql
+
+SQL = Queries(__file__, "pages")
+
+Range = tuple[str, str]
+"""Keys from the first text up to, but not including, the second."""
+
+_WILDCARDS = "*?{"
+_BEFORE_EVERY_CHARACTER = "\x01"
+
+
+def _head(key: str) -> str:
+    return re.split(f"[{_WILDCARDS}]", key)[0]
+
+
+def _starting(text: str) -> Range:
+    return text, text + AFTER_EVERY_CHARACTER
+
+
+def range_within(key: str) -> Range:
+    """The keys under a name, or that start as a pattern does."""
+    return _starting(f"{key}/" if key == _head(key) else _head(key))
+
+
+def within(db: Sql, key: str) -> Iterator[tuple[str, str]]:
+    """The runs of the overlapping paths in that range."""
+    return _runs(db, key, [range_within(key)])
+
+
+def around(db: Sql, key: str) -> Iterator[tuple[str, str]]:
+    """The other runs: of the path itself, the folders above it, and patterns that reach it."""
+    head = _head(key)
+    names = [head[: slash.start()] for slash in re.finditer("/|$", head)]
+    ranges = [(name, name + _BEFORE_EVERY_CHARACTER) for name in names]
+    ranges += [_starting(head[:end] + c) for end in range(len(head) + 1) for c in _WILDCARDS]
+    return _runs(db, key, sorted(ranges))
+
+
+def _runs(db: Sql, wanted: str, ranges: list[Range]) -> Iterator[tuple[str, str]]:
+    """Each look-up lands on a run in a range, or shows which ranges are empty."""
+    run: tuple[str, str] | None = ("", "")
+    overlaps = Matcher([wanted]).matches
+    for low, high in ranges:
+        if run and (run[0] < low or not run[0]):
+            run = _next_run(db, low)
+        while run and run[0] < high:
+            key, kind = run
+            if overlaps(key):
+                yield run
+                run = _next_run(db, key, kind + _BEFORE_EVERY_CHARACTER)
+            else:
+                run = _next_run(db, key + _BEFORE_EVERY_CHARACTER)
+
+
+def _next_run(db: Sql, key: str, kind: str = "") -> tuple[str, str] | None:
+    return db.one(lambda *run: run, SQL.next_run, key=key, kind=kind)

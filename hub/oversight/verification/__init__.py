@@ -1,0 +1,1 @@
+"""Checking a ledger against its hashes and tables, and proving it to others."""

@@ -1,0 +1,1 @@
+"""The PostgreSQL database, which several hubs can share."""

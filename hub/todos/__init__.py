@@ -1,1 +1,0 @@
-"""Work that stays on the board until it is done or dropped."""

@@ -1,1 +1,0 @@
-"""`baton tui`: a project in the terminal."""

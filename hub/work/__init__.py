@@ -1,0 +1,1 @@
+"""What agents hold and owe: sessions, leases, conflicts, todos, messages, handoffs and edits."""
