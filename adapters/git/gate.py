@@ -6,14 +6,13 @@ import sys
 
 from adapters.git.install import REFUSED
 from adapters.git.run import changed_files
-from hub.base.discovery.hub_address import find_hub
-from hub.base.discovery.hub_address import setting
 from adapters.hooks.enrolment import Checkout, find_checkout
 from adapters.hooks.link import SHELL, in_requests
 from adapters.hooks.local_hub import call
 from adapters.hooks.scratch import age, every_chat
 from adapters.hooks.transport import HubError
 from hub.base.discovery.environment import login_name, named_chats, persons_chat
+from hub.base.discovery.hub_address import find_hub, setting
 from hub.errors import Invalid
 
 # These commits stage what others wrote elsewhere, which is not the committer's edit.

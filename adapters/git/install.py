@@ -12,8 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from adapters.git.run import git
-from hub.base.discovery.hub_address import home
 from hub.base.discovery.git_version import git_problem
+from hub.base.discovery.hub_address import home
 
 REFUSED = 3  # Not 1, which is also how a broken installation exits.
 SCRIPT = "baton-gate"

@@ -10,10 +10,7 @@ import os
 
 from hub.base.discovery import fastjson
 from hub.base.discovery.hub_address import setting
-from hub.base.discovery.layout import WorkTree
-from hub.base.discovery.layout import find_work_tree
-from hub.base.discovery.layout import nearest_with
-from hub.base.discovery.layout import read_text
+from hub.base.discovery.layout import WorkTree, find_work_tree, nearest_with, read_text
 
 VERSION = 1
 RECORD = "baton.json"

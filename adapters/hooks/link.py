@@ -5,9 +5,9 @@ from __future__ import annotations
 import _socket
 
 from adapters.hooks import local_hub
-from hub.base.discovery.hub_address import find_hub
 from adapters.hooks.scratch import Scratch, file_name
 from adapters.hooks.transport import HubError
+from hub.base.discovery.hub_address import find_hub
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,17 +6,16 @@ import os
 import sys
 import time
 
-from hub.base.discovery.hub_address import find_hub
-from hub.base.discovery.hub_address import home
-from hub.base.discovery.layout import read_text
 from adapters.hooks.scratch import age
 from adapters.hooks.transport import PATIENCE, HubDown, HubError, post
 from hub.base.discovery import versions
+from hub.base.discovery.hub_address import find_hub, home
+from hub.base.discovery.layout import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hub.base.discovery.hub_address import Address
     from hub.base.discovery.fastjson import Json
+    from hub.base.discovery.hub_address import Address
 
 STARTING_SECONDS = 10
 STARTER_OUTPUT = "hook-started-hub"

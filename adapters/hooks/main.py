@@ -8,10 +8,10 @@ import sys
 import time
 
 from adapters.hooks import core
-from hub.base.discovery import fastjson
 from adapters.hooks.clients import MODULES
 from adapters.hooks.event import Answer
 from adapters.hooks.link import WARNED, Link
+from hub.base.discovery import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

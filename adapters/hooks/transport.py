@@ -9,8 +9,8 @@ from hub.base.discovery import fastjson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hub.base.discovery.hub_address import Address
     from hub.base.discovery.fastjson import Json
+    from hub.base.discovery.hub_address import Address
 
 PATIENCE = 1.0  # Seconds for one call, however the hub spends them.
 LARGEST_REPLY = 16 << 20

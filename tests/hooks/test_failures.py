@@ -217,7 +217,6 @@ def test_an_edit_imports_next_to_nothing(hub, shop, kind):
         "hub",
         "hub.base",
         "hub.base.discovery",
-        "hub.base.discovery.versions",
     }
 
 

@@ -9,8 +9,8 @@ import subprocess
 import pytest
 
 from adapters.git.calls import git_calls
-from hub.base.discovery import fastjson
 from adapters.hooks.patch import patched_paths
+from hub.base.discovery import fastjson
 
 STASH = [("/shop", "stash", [])]
 
