@@ -1,20 +1,20 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
 
 from tests.support.hubs import ProcessHub, ThreadHub
 from tests.support.needs import require
 from tests.support.postgres import Cluster, find_programs
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+
+@pytest.fixture(scope="session", autouse=True)
+def _cheap_start_up(tmp_path_factory):
+    """Spares each command the compiling of its source, and each HTTP client a bundle of CAs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        patch.delenv("SSL_CERT_FILE", raising=False)
+        patch.setenv("SSL_CERT_DIR", str(tmp_path_factory.mktemp("no-certificates")))
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -20,6 +20,7 @@ from hub.oversight.verification.offline import Offline
 from hub.work.todos.changes import TodoAdded
 from tests.audit.story import entries, play
 from tests.support.hubs import ThreadHub
+from tests.support.tiers import by_tier
 
 NASTY = [
     '=HYPERLINK("http://example.test","x")',
@@ -61,7 +62,7 @@ def test_any_change_to_an_export_is_placed(lite_hub):
     play(lite_hub)
     lines = lite_hub.cli("export").stdout.splitlines()
 
-    @settings(max_examples=300)
+    @settings(max_examples=by_tier(quick=60, full=300))
     @given(st.integers(0, len(lines) - 1), st.data())
     def check(index, data):
         line = json.loads(lines[index])

@@ -12,6 +12,7 @@ from hub.ledger.change import TABLES
 from hub.oversight.verification import auditor
 from tests.audit.story import entries, execute, play
 from tests.support.hubs import ThreadHub
+from tests.support.tiers import by_tier
 
 
 def rows_of(hub, table):
@@ -47,7 +48,7 @@ def test_any_change_to_an_entry_or_its_hashes_is_placed(hub):
     play(hub)
     rows = rows_of(hub, "entries")
 
-    @settings(max_examples=40 if hub.database_url else 150)
+    @settings(max_examples=40 if hub.database_url else by_tier(quick=40, full=150))
     @given(st.data())
     def check(data):
         row = data.draw(st.sampled_from(rows))
@@ -78,7 +79,7 @@ def test_any_change_to_a_row_is_placed_and_rebuilt(hub):
     filled = [name for name in before if before[name]]
     assert {"leases", "todos", "handoffs", "memories", "conflicts", "abandoned"} <= set(filled)
 
-    @settings(max_examples=20 if hub.database_url else 60)
+    @settings(max_examples=20 if hub.database_url else by_tier(quick=20, full=60))
     @given(st.data())
     def check(data):
         table = TABLES[data.draw(st.sampled_from(filled))]

@@ -9,6 +9,7 @@ from tests.support.hubs import ThreadHub, until
 from tests.support.needs import require
 
 
+@pytest.mark.slow
 def test_the_default_model_finds_by_meaning_and_tells_known_from_unknown(tmp_path):
     with ThreadHub(tmp_path / "home", BATON_EMBEDDINGS="local") as hub:
         rose = hub.boot("rose")

@@ -11,6 +11,7 @@ from hub.cli.grid import lay_out
 from hub.client.local import control
 from tests.support.git import make_repository
 from tests.support.hubs import BATON, clean_environment, run_baton, until
+from tests.support.tiers import by_tier
 
 
 @pytest.fixture
@@ -99,15 +100,18 @@ def test_agents_text_stays_text_in_a_terminal(hub):
 def test_a_program_and_commands_that_write_at_once_lose_nothing(hub):
     rose = hub.boot("rose")
     with ThreadPoolExecutor(4) as pool:
-        saves = [pool.submit(hub.cli, "remember", f"typed {number}") for number in range(50)]
+        saves = [
+            pool.submit(hub.cli, "remember", f"typed {number}")
+            for number in range(by_tier(quick=8, full=50))
+        ]
         for number, save in enumerate(saves):
             rose.remember(text=f"sent {number}")
             save.result()
-    assert hub.sql("SELECT count(DISTINCT text) FROM memories") == [(100,)]
+    assert hub.sql("SELECT count(DISTINCT text) FROM memories") == [(2 * len(saves),)]
     hub.cli("verify")
 
 
-@pytest.mark.parametrize("attempt", range(20 if os.environ.get("CI") else 2))
+@pytest.mark.parametrize("attempt", range(by_tier(quick=1, full=20 if os.environ.get("CI") else 2)))
 def test_commands_that_start_together_share_one_hub(fresh, attempt):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda n: run_baton("todo", "add", f"todo {n}", env=fresh), range(6)))

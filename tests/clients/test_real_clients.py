@@ -4,11 +4,15 @@ import json
 import os
 import socket
 
+import pytest
+
 from adapters.setup.probes import CLIENT_INFO, ask
 from hub.client.local import control
 from tests.clients.agents import PROGRAMS, ClaudeCode, Codex, GeminiCli, OpenCode
 from tests.setup.machine import PROJECT, write
 from tests.support.git import git, make_repository
+
+pytestmark = pytest.mark.slow
 
 SUMMARY = "Prices are now kept in cents"
 REASON = "Rewriting the totals"

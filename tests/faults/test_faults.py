@@ -12,6 +12,8 @@ from tests.faults.history import History, Holding, violations
 from tests.support.needs import require
 from tests.support.postgres import find_programs
 
+pytestmark = pytest.mark.slow
+
 
 def run(*arguments):
     require(sys.platform == "linux", "Linux")

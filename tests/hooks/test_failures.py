@@ -17,6 +17,7 @@ from hub.client.local import control
 from hub.client.target import find_target
 from tests.hooks.chats import CLIENTS, HOOK, SILENCE, Claude, run_hook
 from tests.hooks.repositories import write
+from tests.support.commands import REAL_DEADLINES
 from tests.support.hubs import ProcessHub, clean_environment, until
 from tests.support.needs import require
 
@@ -59,7 +60,7 @@ def test_an_outage_is_told_to_the_user_once_and_blocks_nothing(hub, briefed, kin
 def test_a_hub_that_accepts_and_never_answers_is_given_up(hub, shop):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        said = Claude(shop, hub.env | {"BATON_URL": url}).edit("src/cart.py")
+        said = Claude(shop, hub.env | REAL_DEADLINES | {"BATON_URL": url}).edit("src/cart.py")
     assert "did not answer in time" in said.warning
 
 
@@ -67,7 +68,8 @@ def test_a_hub_that_accepts_and_never_answers_is_given_up(hub, shop):
 def test_a_pipe_that_stays_open_does_not_hold_the_hook(hub, shop, whole):
     event = json.dumps({"session_id": "1", "cwd": str(shop), "hook_event_name": "SessionStart"})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([HOOK, "claude-code"], env=hub.env, text=True, **pipes) as hook:
+    env = hub.env if whole else hub.env | REAL_DEADLINES
+    with subprocess.Popen([HOOK, "claude-code"], env=env, text=True, **pipes) as hook:
         hook.stdin.write(event if whole else event[:-1])
         hook.stdin.flush()
         assert hook.wait() == 0

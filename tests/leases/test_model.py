@@ -15,6 +15,7 @@ from hypothesis.stateful import (
 )
 
 from hub.errors import Refused
+from tests.support.tiers import by_tier
 
 # What each path covers is spelled out, so the model shares no code with the hub.
 FILES = {
@@ -267,5 +268,5 @@ def test_the_hub_follows_the_model(hub):
     numbers = count()
     run_state_machine_as_test(
         lambda: Project(hub, f"p{next(numbers)}"),
-        settings=settings(max_examples=40, stateful_step_count=60),
+        settings=settings(max_examples=by_tier(quick=10, full=40), stateful_step_count=60),
     )

@@ -13,6 +13,7 @@ from hub.base.paths.patterns import expand_braces, glob_covers, globs_overlap
 from hub.base.paths.spelling import as_file, index_key, normalise
 from hub.errors import Invalid
 from tests.support.paths import overlap
+from tests.support.tiers import by_tier
 
 names = st.text("ab*?", min_size=1, max_size=4).filter(lambda name: "**" not in name)
 segments = st.one_of(names, st.sampled_from(["a", "b", "ab", "**"]))
@@ -57,7 +58,7 @@ def oracle(one, other):
     )
 
 
-@settings(max_examples=400)
+@settings(max_examples=by_tier(quick=80, full=400))
 @given(patterns, patterns)
 def test_overlap_is_exact(one, other):
     expected = oracle(one, other)
@@ -71,7 +72,7 @@ def matched(own, others, relation, wholly):
     return {other for other in others if matcher.partners[key(other)]}
 
 
-@settings(max_examples=400)
+@settings(max_examples=by_tier(quick=80, full=400))
 @given(st.lists(patterns, max_size=6), st.lists(patterns, max_size=6),
        st.sampled_from(["", "", "a" * 124 + "/", "a" * 200 + "/"]))  # fmt: skip
 def test_matching_many_at_once_finds_what_trying_each_pair_does(own, others, folder):
@@ -84,7 +85,7 @@ def test_the_index_finds_exactly_what_overlaps(hub):
     starts = ["", "", "a" * 124 + "/", "a" * 200 + "/", "a/" * 70, "{a,b,c,d,e}" * 2]
     projects = (f"p{number}" for number in range(1000))
 
-    @settings(max_examples=40)
+    @settings(max_examples=by_tier(quick=8, full=40))
     @given(st.lists(patterns, min_size=1, max_size=12), st.lists(patterns, max_size=8),
            st.sampled_from(starts))  # fmt: skip
     def check(held, wanted, folder):
@@ -159,7 +160,7 @@ def test_other_paths_are_errors(path):
         normalise(path, "/home/dev/shop")
 
 
-@settings(max_examples=1000)
+@settings(max_examples=by_tier(quick=200, full=1000))
 @given(st.text("a./\\*?{},: é", max_size=14))
 def test_any_text_is_a_stable_path_or_a_clear_error(text):
     try:

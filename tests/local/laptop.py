@@ -8,6 +8,7 @@ from hub.base.settings import Settings
 from hub.client.local import control
 from tests.hooks.chats import Claude
 from tests.hooks.repositories import enrol, repository
+from tests.support.commands import PATIENT_HOOKS
 from tests.support.hubs import clean_environment, run_baton, until
 
 
@@ -29,7 +30,8 @@ class Laptop:
         return run_baton(*arguments, env=env, cwd=self.shop, status=status, input=input)
 
     def chat(self, **variables):
-        return Claude(self.shop, self.env | variables)
+        """Its hook waits for a hub that runs now, and gives up on one that has yet to start."""
+        return Claude(self.shop, self.env | (PATIENT_HOOKS if self.hub else {}) | variables)
 
     def bridge(self, **variables):
         """Greet `baton stdio`, and return its answer and what it wrote to stderr."""
@@ -41,6 +43,7 @@ class Laptop:
 
     def doctor(self, **variables):
         """The first finding of each check."""
+        variables = PATIENT_HOOKS | variables
         report = json.loads(self.baton("doctor", "--json", status=None, **variables).stdout)
         return {finding["check"]: finding for finding in reversed(report["checks"])}
 

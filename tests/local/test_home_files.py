@@ -12,6 +12,7 @@ import pytest
 from hub.client import AsyncClient, Client
 from hub.errors import Unauthorized
 from tests.support.hubs import until
+from tests.support.needs import require
 
 
 def spoil(file, content):
@@ -83,8 +84,8 @@ def test_an_empty_database_file_in_a_new_home_is_filled(laptop):
 
 def test_a_containers_hub_with_the_same_home_path_is_left_alone(laptop):
     isolated = ["unshare", "--map-root-user", "--mount"]
-    if not shutil.which("unshare") or subprocess.run([*isolated, "true"]).returncode:
-        pytest.skip("this machine allows no mount namespaces")
+    can_isolate = shutil.which("unshare") and subprocess.run([*isolated, "true"]).returncode == 0
+    require(can_isolate, "mount namespaces")
     script = (
         'mount -t tmpfs none "$BATON_HOME" && "$0" -m hub start >&2 && cat "$BATON_HOME"/*.json'
     )

@@ -10,6 +10,8 @@ from hub import __version__
 from hub.client import Client
 from tests.support.hubs import until
 
+pytestmark = pytest.mark.slow
+
 
 def upgraded(laptop):
     return until(lambda: (hub := laptop.hub) and hub.version == __version__ and hub, "the upgrade")

@@ -13,6 +13,8 @@ import pytest
 from hub.server.gate import Gate
 from tests.support.needs import require
 
+pytestmark = pytest.mark.slow
+
 TOOLS = Path.home() / ".cache/baton-test-tools"
 SCENARIOS = [
     "server-initialize",

@@ -4,6 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
 
 

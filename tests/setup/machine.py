@@ -6,6 +6,7 @@ from pathlib import Path
 from hub.base.settings import Settings
 from hub.client.connection import Connection
 from hub.client.local import control
+from tests.support.commands import PATIENT_HOOKS
 from tests.support.git import make_repository
 from tests.support.hubs import Caller, run_baton
 
@@ -30,12 +31,15 @@ class Machine:
             "BATON_HOME": str(self.baton_home),
             "BATON_EMBEDDINGS": "off",
             "BATON_PORT": "0",
+            **PATIENT_HOOKS,
         }
         self.settings = Settings(self.env)
         self._connections = []
 
     def baton(self, *arguments, cwd=None, env=None, **options):
         variables = self.env | (env or {})
+        starts_no_hub = arguments[0] == "setup" or bool(variables.get("BATON_URL"))
+        options.setdefault("in_process", starts_no_hub)
         return run_baton(*arguments, env=variables, cwd=cwd or self.repository, **options)
 
     def files(self):

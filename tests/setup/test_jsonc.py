@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.setup import jsonc
+from tests.support.tiers import by_tier
 
 TRICKY_TEXT = st.text(alphabet='ab/*,"\\{}[]: \né東', max_size=6)
 GAPS = st.sampled_from(["", " ", "\n", "\n\t", "\r\n  ", ' /* a, "} */ ', " // it's ], \"\n"])
@@ -14,7 +15,7 @@ VALUES = st.recursive(
     max_leaves=6,
 )
 OBJECTS = st.dictionaries(TRICKY_TEXT, VALUES, min_size=1, max_size=4)
-seeded = settings(derandomize=True, deadline=None, max_examples=150)
+seeded = settings(derandomize=True, deadline=None, max_examples=by_tier(quick=30, full=150))
 
 
 def typed(value, draw):

@@ -2,10 +2,8 @@
 
 import asyncio
 import json
-import os
 import sqlite3
 import subprocess
-import sys
 import threading
 import time
 from contextlib import asynccontextmanager, closing, contextmanager
@@ -23,8 +21,8 @@ from hub.client.connection import Connection
 from hub.client.local import control
 from hub.server.home import own_home
 from hub.server.process import HubServer, listen
+from tests.support.commands import BATON, PATIENT_HOOKS, clean_environment, run_baton
 
-BATON = str(Path(sys.executable).with_name("baton"))
 OWNER_TOKEN = "the-owners-test-token"
 
 
@@ -59,25 +57,6 @@ def until(condition, what="the condition", seconds=60):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.01)
     return outcome
-
-
-def clean_environment(**variables):
-    return {k: v for k, v in os.environ.items() if not k.startswith("BATON_")} | variables
-
-
-def run_baton(*arguments, env, cwd=None, input=None, status=0):
-    """Run the installed command. `status` is the exit status to expect, or None for any."""
-    done = subprocess.run(
-        [BATON, *map(str, arguments)],
-        env=env,
-        cwd=cwd,
-        input=input or "",
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
-    )
-    assert status in (None, done.returncode), f"{done.returncode}\n{done.stdout}\n{done.stderr}"
-    return done
 
 
 class Caller:
@@ -126,7 +105,7 @@ class RunningHub:
     @property
     def env(self):
         """The environment in which commands and hooks reach this hub."""
-        return clean_environment(**self.variables, BATON_URL=self.url)
+        return clean_environment(**PATIENT_HOOKS | self.variables, BATON_URL=self.url)
 
     def caller(self, token=None):
         self._connections.append(Connection(self.url, token or self.token))
@@ -147,8 +126,10 @@ class RunningHub:
         caller.token, caller.token_id = created.token, created.id
         return caller
 
-    def cli(self, *arguments, env=None, cwd=None, **options):
+    def cli(self, *arguments, env=None, cwd=None, in_process=True, **options):
         variables = self.env | {"BATON_PROJECT": "shop"} | (env or {})
+        may_start_a_hub = not variables["BATON_URL"]
+        options["in_process"] = in_process and not may_start_a_hub
         return run_baton(*arguments, env=variables, cwd=cwd or self.home.parent, **options)
 
     def http(self, token=None, **options):
@@ -195,6 +176,34 @@ class RunningHub:
             connection.close()
 
 
+class _PromptServer(HubServer):
+    """Stops at once if it is idle. Uvicorn's polling would add 0.2 seconds to every test."""
+
+    async def startup(self, sockets=None):
+        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+        await super().startup(sockets)
+
+    async def main_loop(self):
+        await self.on_tick(0)
+        await self._stop.wait()
+
+    def stop(self):
+        self._loop.call_soon_threadsafe(self._stop.set)
+
+    async def shutdown(self, sockets=None):
+        if self.server_state.tasks:
+            await super().shutdown(sockets)
+            return
+        self.hub.stop()
+        for server in self.servers:
+            server.close()
+        while self.server_state.connections:
+            for connection in list(self.server_state.connections):
+                connection.shutdown()
+            await asyncio.sleep(0.001)
+        await self.lifespan.shutdown()
+
+
 class ThreadHub(RunningHub):
     def __init__(self, home, database_url="", clock=None, **settings):
         super().__init__(home, database_url, **settings)
@@ -204,7 +213,8 @@ class ThreadHub(RunningHub):
         listener = listen("127.0.0.1", self.port)
         self.port = listener.getsockname()[1]
         self.engine = app.build_hub(self.settings, self.clock)
-        self._server = HubServer(self.engine, app.adapter_routes(self.engine), listener, None, None)
+        routes = app.adapter_routes(self.engine)
+        self._server = _PromptServer(self.engine, routes, listener, None, None)
         failures = []
 
         def run():
@@ -221,7 +231,8 @@ class ThreadHub(RunningHub):
             raise failures[0]
 
     def stop(self):
-        self._server.should_exit = True
+        if self._thread.is_alive():
+            self._server.stop()
         self._thread.join()
 
 

@@ -7,6 +7,7 @@ from functools import partial
 import pytest
 
 from hub.errors import NotFound, Refused
+from tests.support.tiers import by_tier
 
 # Text that is out of force stays on the hubs that had it by then.
 TABLES = {
@@ -85,7 +86,7 @@ class Story:
         self.erased |= {text for text in self.ids if text in before and text not in after}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(by_tier(quick=1, full=6)))
 def test_three_hubs_converge(team, seed):
     machines, story = [team.join(name) for name in ("ana", "ben", "cleo")], Story(seed)
     for step in range(70):
