@@ -5,19 +5,27 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 import pytest
 
-from hub.cli.generated import command_for
 from hub.cli.main import baton
+from hub.storage import schema
 from tests.support.git import make_repository
-from tests.support.hubs import BATON
+from tests.support.hubs import BATON, ProcessHub
 from tests.support.needs import require
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+FILES_THAT_READERS_MAKE = {
+    "docs/ledger.checkpoint",
+    "hub/storage/migrations/NNNN_pins.sql",
+    "hub/work/pins.py",
+    "hub/work/pins.sql",
+}
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -38,11 +46,66 @@ def test_the_examples_of_each_interface_run(lite_hub, tmp_path):
     assert lite_hub.api.ledger(project="shop", agent="script").entries
 
 
-def test_the_example_of_a_new_operation_gives_a_command(lite_hub):
-    [module] = blocks(ROOT / "docs/contributing.md", "python")
-    defined = {"__name__": "example"}
-    exec(module, defined)
-    assert command_for(defined["count_leases"]).help == "Count the project's leases."
+def add_the_example(source):
+    """Write each file, and make each edit, that the page on contributing shows."""
+    page = (ROOT / "docs/contributing.md").read_text("utf-8")
+    number = f"{max(schema.migrations()) + 1:04}"
+    for path, language, block in re.findall(r"`(\S+)`:\n\n```(\w+)\n(.*?)^```", page, re.M | re.S):
+        file = source / path.replace("NNNN", number)
+        if language != "diff":
+            file.write_text(block, "utf-8")
+            continue
+        for hunk in re.split(r"^@@.*\n", block, flags=re.M):
+            lines, text = hunk.splitlines(keepends=True), file.read_text("utf-8")
+            before = "\n" + "".join(line[1:] for line in lines if not line.startswith("+"))
+            after = "\n" + "".join(line[1:] for line in lines)
+            assert text.count(before) == 1, f"{path} must have this once: {before}"
+            file.write_text(text.replace(before, after), "utf-8")
+
+
+def test_the_example_of_an_operation_that_writes_works(tmp_path, database_url):
+    source = tmp_path / "source"
+    for package in ("hub", "adapters"):
+        shutil.copytree(ROOT / package, source / package)
+    add_the_example(source)
+    [console] = blocks(ROOT / "docs/contributing.md", "console")
+    with ProcessHub(tmp_path / "home", database_url, PYTHONPATH=str(source)) as hub:
+        env, printed = hub.env | {"BATON_PROJECT": "shop"}, ""
+        for line in re.findall(r"^\$ baton (.*)", console, re.M):
+            command = [BATON, *shlex.split(line)]
+            output = subprocess.check_output(command, env=env, cwd=tmp_path, text=True)
+            printed += f"$ baton {line}\n{output}"
+        assert printed == console
+
+        agent = hub.boot("claude")
+        assert agent.pin(name="release", text="Open again").previous == "Open again"
+        newest, _ = hub.api.ledger(project="shop", kind="pin").entries
+        hub.api.erase(project="shop", id=str(newest.index))
+        assert hub.sql("SELECT name, text FROM pins") == [("release", "[erased]")]
+        assert hub.api.verify(project="shop").ok
+        hub.sql("DELETE FROM pins")
+        assert not hub.api.verify(project="shop").ok
+
+
+def test_the_architecture_page_lists_each_layer_in_order_and_each_adapter():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    [layers] = [contract["layers"] for contract in contracts if contract.get("exhaustive")]
+    assert re.findall(r"^  (\w+)(?:/|\.py) ", page, re.M) == layers
+    adapters = {file.parent.name for file in ROOT.glob("adapters/*/__init__.py")}
+    assert set(re.findall(r"^\| `adapters/(\w+)/`", page, re.M)) == adapters
+
+
+@every_page
+def test_each_file_and_module_that_a_page_names_exists(page):
+    text = page.read_text("utf-8")
+    start = r"(?<![\w./~-])(?:hub|adapters|tests|docs|benchmarks|scripts|\.ci)"
+    paths = {path.rstrip(".") for path in re.findall(rf"{start}/[\w./*-]*", text)}
+    modules = re.findall(r"(?:-m |`(?=benchmarks))((?:benchmarks|tests|scripts)(?:\.\w+)+)", text)
+    missing = [path for path in paths - FILES_THAT_READERS_MAKE if not any(ROOT.glob(path))]
+    missing += [module for module in modules if not find_spec(module)]
+    assert missing == []
 
 
 @every_page
