@@ -14,6 +14,7 @@ from pathlib import Path
 from adapters.git.run import git
 from hub.base.discovery.git_version import git_problem
 from hub.base.discovery.hub_address import home
+from hub.base.files import write_whole
 
 REFUSED = 3  # Not 1, which is also how a broken installation exits.
 SCRIPT = "baton-gate"
@@ -127,10 +128,7 @@ class _Changes:
 
 def _write_executable(path: Path, text: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    draft.write_bytes(text)
-    draft.chmod(path.stat().st_mode | 0o100 if path.exists() else 0o755)
-    draft.replace(path.resolve())
+    write_whole(path.resolve(), text, path.stat().st_mode | 0o100 if path.exists() else 0o755)
 
 
 def _read(path: Path) -> bytes:

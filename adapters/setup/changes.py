@@ -2,14 +2,13 @@
 
 import difflib
 import os
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
+from hub.base.files import PRIVATE, write_whole
 from hub.errors import Invalid
 
 BOM = "\ufeff"
@@ -93,14 +92,5 @@ def _replace(path: Path, text: str, private: bool) -> None:
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(0, "it is read-only")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".baton-") as folder:
-        draft = Path(folder, path.name)
-        with draft.open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        elif private:
-            draft.chmod(0o600)
-        draft.replace(path)
+    new_mode = PRIVATE if private else None
+    write_whole(path, text.encode(), path.stat().st_mode if path.exists() else new_mode)

@@ -10,7 +10,7 @@ from pathlib import Path
 from adapters.sync.files import ENCRYPTED
 from adapters.sync.folder import Folder, digest
 from hub.base import encryption
-from hub.base.settings import write_private
+from hub.base.files import write_whole
 from hub.errors import Invalid, Refused
 
 _LARGEST_LIST = 64 * 1024
@@ -64,7 +64,7 @@ class Audience:
         return _read(self._accepted_file) if self._accepted_file.exists() else None
 
     def _accept(self, keys: Sequence[str]) -> None:
-        write_private(self._accepted_file, "\n".join(sorted(set(keys))).encode())
+        write_whole(self._accepted_file, "\n".join(sorted(set(keys))).encode())
 
 
 def _read(path: Path) -> list[str]:

@@ -2,7 +2,6 @@
 
 import os
 import time
-from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
@@ -10,8 +9,8 @@ from pathlib import Path
 
 from adapters.git.run import git, git_names
 from adapters.sync.files import ENCRYPTED, PLAIN
+from hub.base.files import PRIVATE, write_whole
 from hub.base.ids import new_id
-from hub.base.settings import write_private
 from hub.errors import Invalid
 
 # These bytes never change: two clones that add the same file merge, and two that differ do not.
@@ -59,10 +58,8 @@ class Folder:
     def write(self, path: Path, content: bytes) -> None:
         """In one step. A project's files are as readable as their folder; others are private."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_private(path, content)
-        if not self.everything:
-            with suppress(PermissionError):  # Such as on a USB stick, which has no modes.
-                path.chmod(path.parent.stat().st_mode & 0o666)
+        mode = PRIVATE if self.everything else path.parent.stat().st_mode & 0o666
+        write_whole(path, content, mode)
 
     @cached_property
     def repository(self) -> Path | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, Any, Self
 
+from hub.base.files import write_whole
 from hub.base.redaction.masking import redact
-from hub.base.settings import Settings, write_private
+from hub.base.settings import Settings
 from hub.errors import Invalid, Refused
 
 _STARTS = (b"age-encryption.org/", b"-----BEGIN AGE ENCRYPTED FILE-----")
@@ -62,7 +63,7 @@ def own_identity_file(settings: Settings) -> Path:
 def create_identity(path: Path) -> None:
     identity = _pyrage().x25519.Identity.generate()
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_private(path, f"# public key: {identity.to_public()}\n{identity}\n".encode())
+    write_whole(path, f"# public key: {identity.to_public()}\n{identity}\n".encode())
 
 
 def public_keys(path: Path) -> list[str]:

@@ -1,11 +1,9 @@
 """Settings from the environment, and the home folder's files."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import IO
 
 import platformdirs
 
@@ -74,22 +72,3 @@ def read_token(settings: Settings) -> str:
     except FileNotFoundError:
         return ""
     return token if token.isascii() and token.isprintable() else ""
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read. It takes `path`'s place once it is whole and synced."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_private(path: Path, content: bytes) -> None:
-    with replacing(path) as file:
-        file.write(content)

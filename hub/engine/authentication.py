@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hmac import compare_digest
 
-from hub.base.settings import Settings, read_token, write_private
+from hub.base.files import write_whole
+from hub.base.settings import Settings, read_token
 from hub.base.times import SECOND
 from hub.engine.hub import Hub
 from hub.engine.principal import OWNER, Principal
@@ -30,7 +31,7 @@ class OwnerTokens:
         """Follow the home's file, so that deleting or editing it replaces the token."""
         token = self._settings.get("TOKEN") or read_token(self._settings)
         if not token:
-            write_private(self._settings.token_file, (token := new_secret()).encode())
+            write_whole(self._settings.token_file, (token := new_secret()).encode())
         self.token = token
         self._hashes = [hash_of(each) for each in (token, self._also) if each]
 

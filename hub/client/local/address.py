@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from hub.base.settings import Settings, write_private
+from hub.base.files import write_whole
+from hub.base.settings import Settings
 from hub.client.wire import clean_url, open_connection
 from hub.errors import Invalid
 
@@ -62,7 +63,7 @@ def read_address(settings: Settings) -> Address | None:
 
 
 def write_address(settings: Settings, address: Address) -> None:
-    write_private(settings.address_file, msgspec.json.encode(address))
+    write_whole(settings.address_file, msgspec.json.encode(address))
 
 
 def instance_at(url: str, timeout: float) -> str | None:

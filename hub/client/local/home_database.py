@@ -6,7 +6,8 @@ from contextlib import suppress
 import msgspec
 
 from hub.base.discovery import database_url
-from hub.base.settings import Settings, write_private
+from hub.base.files import write_whole
+from hub.base.settings import Settings
 from hub.client.local.address import read_address
 from hub.errors import Refused
 
@@ -27,7 +28,7 @@ def remember_database(settings: Settings, url: str) -> None:
         return
     record = _Record(database_url.without_password(url), database_url.has_password(url))
     if not (settings.database_file.exists() and _read_record(settings) == record):
-        write_private(settings.database_file, msgspec.json.encode(record))
+        write_whole(settings.database_file, msgspec.json.encode(record))
 
 
 def database_url_meant(settings: Settings) -> str:
