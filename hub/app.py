@@ -34,6 +34,7 @@ from hub.ledger.erasures.changes import (
     ProseShown,
 )
 from hub.ledger.log import ENTRY_PATHS
+from hub.oversight.access.sign_ins import sign_in_link
 from hub.oversight.access.tokens import (
     confirm_tokens,
     create_token,
@@ -45,8 +46,9 @@ from hub.oversight.erasure.erase import erase
 from hub.oversight.erasure.proposals import decide_erasures, erasures
 from hub.oversight.exchange.operations import add_records, list_records, name_records
 from hub.oversight.history.reading import export, ledger
-from hub.oversight.history.sessions import sessions, sign_in_link, timeline
+from hub.oversight.history.sessions import sessions
 from hub.oversight.history.standup import standup
+from hub.oversight.history.timeline import timeline
 from hub.oversight.history.why import why
 from hub.oversight.verification.operations import last_verified, rebuild, verify
 from hub.oversight.verification.proving import checkpoint, prove, prove_growth

@@ -14,7 +14,7 @@ _YEAR_LAST = re.compile(
 )
 
 
-def instant(text: str, where: object) -> int:
+def parse_time(text: str, where: object) -> int:
     with suppress(ValueError):
         return parse_instant(_since_1970(text) or text)
     readings = set()

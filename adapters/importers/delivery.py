@@ -1,10 +1,10 @@
-"""Sends a haul to the hub, and accounts for every record."""
+"""Sends a batch to the hub, and accounts for every record."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from adapters.importers.import_batch import Haul, Omission
+from adapters.importers.import_batch import ImportBatch, Omission
 from adapters.importers.naming import give_ids
 from hub.base.quoting import name
 from hub.client import transfer
@@ -46,8 +46,10 @@ class Imported(Struct, kw_only=True):
         ]
 
 
-def deliver(client: Client, haul: Haul, dry_run: bool, advance: Callable[[], None]) -> Imported:
-    for project in haul.records:  # A token that misses one project must import into none.
+def deliver(
+    client: Client, batch: ImportBatch, dry_run: bool, advance: Callable[[], None]
+) -> Imported:
+    for project in batch.records:  # A token that misses one project must import into none.
         client.call(add_records, project, [], dry_run=True)
 
     def counted(records: list[Record]) -> Iterator[Record]:
@@ -55,23 +57,23 @@ def deliver(client: Client, haul: Haul, dry_run: bool, advance: Callable[[], Non
             yield record
             advance()
 
-    result = Imported(format=haul.format, dry_run=dry_run, notes=haul.notes)
-    for project, records in haul.records.items():
-        if haul.has_digests:
-            give_ids(client, project, records, haul.undated)
+    result = Imported(format=batch.format, dry_run=dry_run, notes=batch.notes)
+    for project, records in batch.records.items():
+        if batch.has_digests:
+            give_ids(client, project, records, batch.undated)
         report = transfer.send(client, project, counted(records), dry_run=dry_run)
         result.notes += transfer.erasure_notes(client, project, report.kept_out)
-        _account(result, haul, project, report)
-    result.reasons = list(haul.omissions.values())
+        _account(result, batch, project, report)
+    result.reasons = list(batch.omissions.values())
     result.skipped = sum(omission.count for omission in result.reasons)
     return result
 
 
-def _account(result: Imported, haul: Haul, project: str, report: transfer.Report) -> None:
+def _account(result: Imported, batch: ImportBatch, project: str, report: transfer.Report) -> None:
     skips = {skip.position: skip for skip in report.skipped}
     revised, brought = set(report.revised), set()
     added = result.projects[project] = dict.fromkeys(_COLUMNS, 0)
-    for position, record in enumerate(haul.records[project]):
+    for position, record in enumerate(batch.records[project]):
         subject = record.id
         if isinstance(record, Memory | Forgetting):
             subject = record.key or record.memory or subject
@@ -80,7 +82,7 @@ def _account(result: Imported, haul: Haul, project: str, report: transfer.Report
             # A later state, such as a todo's end, is counted with the thing that it is about.
             if kind in _COLUMNS or skip.code not in _REASONS:
                 reason = _REASONS.get(skip.code) or f"the hub refused it: {skip.reason}"
-                haul.skip(reason, haul.places[project][position], group=skip.code)
+                batch.skip(reason, batch.places[project][position], group=skip.code)
         elif kind in _COLUMNS and (position not in revised or subject in brought):
             result.added += 1
             added[kind] += 1

@@ -21,7 +21,7 @@ _BLOCK = 1024 * 1024
 _LINE = re.compile(r"([^\r\n]*)\r?\n?")  # Other line breaks may stand inside a JSON string.
 
 
-class Files:
+class SourceReader:
     """Counts what it reads, so that many small archives cannot get round the limit."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Files:
             raise Invalid(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
 
     def document(self, path: Path, shape: type[T]) -> T:
-        return shaped(parse_json(self.text(path), path), shape, path)
+        return converted(parse_json(self.text(path), path), shape, path)
 
     def spend(self, size: int, path: Path) -> None:
         self._room -= size
@@ -77,7 +77,7 @@ def parse_json(text: str, where: object) -> Any:
     raise Invalid(f"{where}: cut short or not JSON ({cause}).")
 
 
-def shaped(content: object, shape: type[T], where: object) -> T:
+def converted(content: object, shape: type[T], where: object) -> T:
     try:
         return msgspec.convert(content, shape, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:

@@ -23,7 +23,7 @@ class Omission(Struct):
     """Where the first of them is."""
 
 
-class Haul:
+class ImportBatch:
     def __init__(self, default_project: Callable[[], str], renames: Mapping[str, str]) -> None:
         self.format = ""
         self.records: dict[str, list[Record]] = {}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from adapters.importers.dates import instant
+from adapters.importers.dates import parse_time
 from adapters.importers.files import parse_json, rows
-from adapters.importers.import_batch import Haul, repeatable_id
+from adapters.importers.import_batch import ImportBatch, repeatable_id
 from hub.base.names import fold
 from hub.base.times import rfc3339, system_clock
 from hub.engine.arguments import parse
@@ -34,20 +34,20 @@ class Line(Request, kw_only=True):
     scope: Text = ""
 
 
-def read(text: str, path: Path, haul: Haul) -> None:
+def read(text: str, path: Path, batch: ImportBatch) -> None:
     now = system_clock()
     keyed = []
     latest: dict[tuple[str, str], tuple[object, str]] = {}
     for where, fields in _objects(text, path):
         line = _line(fields, where)
-        at = instant(line.at, where) if line.at.strip() else None
+        at = parse_time(line.at, where) if line.at.strip() else None
         # Neither the place in the file nor the time of the import may change the id.
         said = line.text, line.title, line.kind, line.key, line.agent, line.session, at
         memory_id = repeatable_id("m", ORIGIN, fields.get("id"), said)
         if not line.key:
             if at is None:
-                haul.undated.add(memory_id)
-            _add(haul, now if at is None else at, line, memory_id, where)
+                batch.undated.add(memory_id)
+            _add(batch, now if at is None else at, line, memory_id, where)
             continue
         if at is None:  # Only what it follows tells a return to an old text from a repetition.
             before, follows = latest.get((line.project, line.key), (None, ""))
@@ -56,7 +56,7 @@ def read(text: str, path: Path, haul: Haul) -> None:
         keyed.append((now if at is None else at, line, memory_id, where))
     # The revisions of a key must arrive oldest first, in whatever order the file has them.
     for memory in sorted(keyed, key=lambda memory: memory[0]):
-        _add(haul, *memory)
+        _add(batch, *memory)
 
 
 def _objects(text: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -85,8 +85,8 @@ def _line(fields: dict[str, Any], where: str) -> Line:
     return line
 
 
-def _add(haul: Haul, at: int, line: Line, memory_id: str, where: str) -> None:
-    haul.add(
+def _add(batch: ImportBatch, at: int, line: Line, memory_id: str, where: str) -> None:
+    batch.add(
         None if line.scope.strip().lower() == "personal" else line.project,
         where,
         type="memory",

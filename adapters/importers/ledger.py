@@ -5,23 +5,23 @@ from pathlib import Path
 
 import msgspec
 
-from adapters.importers.dates import instant
-from adapters.importers.import_batch import Haul
+from adapters.importers.dates import parse_time
+from adapters.importers.import_batch import ImportBatch
 from hub.base.names import PERSONAL
 from hub.base.times import rfc3339
 from hub.errors import Invalid
 from hub.ledger.entry import Opened, unseal
 from hub.ledger.erasures.changes import ProseErased
-from hub.oversight.exchange.outflow import erasure_of, records_of
+from hub.oversight.exchange.listing import erasure_of, records_of
 from hub.oversight.exchange.records import as_dict
 from hub.oversight.history.lines import Line, line_of
 
 ORIGIN = "export"
 
 
-def read(rows: Iterable[tuple[str, str]], path: Path, haul: Haul) -> None:
+def read(rows: Iterable[tuple[str, str]], path: Path, batch: ImportBatch) -> None:
     """`rows` are the lines, each after its place. Several exports may follow each other."""
-    is_whole = haul.has_digests = False
+    is_whole = batch.has_digests = False
     ids: dict[tuple[str, int], str] = {}
     for where, row in rows:
         entry, is_whole = _open(row, where)
@@ -33,12 +33,12 @@ def read(rows: Iterable[tuple[str, str]], path: Path, haul: Haul) -> None:
             erased = (ids.get((log, index)) for index in entry.change.entries)
             records = [one for each in erased if each for one in erasure_of(each, entry)]
         else:
-            haul.skip("sessions, leases, conflicts and messages stay with their hub", where)
+            batch.skip("sessions, leases, conflicts and messages stay with their hub", where)
         for record in records:
             fields = as_dict(record) | {"origin": record.origin or ORIGIN}
-            haul.add(None if log.startswith(PERSONAL) else log, where, **fields)
+            batch.add(None if log.startswith(PERSONAL) else log, where, **fields)
     if not is_whole:
-        haul.notes.append(f"{path} has no closing checkpoint: it is only a part of its ledger.")
+        batch.notes.append(f"{path} has no closing checkpoint: it is only a part of its ledger.")
 
 
 def _open(row: str, where: str) -> tuple[Opened, bool]:
@@ -51,7 +51,7 @@ def _open(row: str, where: str) -> tuple[Opened, bool]:
             f"{where}: cut short, or not an entry that Baton can read ({error})."
         ) from None
     is_last, line.checkpoint = bool(line.checkpoint), ""
-    line.at = rfc3339(instant(line.at, where))  # Some JSON tools spell times their own way.
+    line.at = rfc3339(parse_time(line.at, where))  # Some JSON tools spell times their own way.
     if line != line_of(line) or line.body is None:
         raise Invalid(
             f"{where}: the entry was edited, and differs from its `leaf` or `prose`. To change "

@@ -16,11 +16,11 @@ def give_ids(client: Client, project: str, records: list[Record], undated: Colle
     digests = dict.fromkeys(digest for record in records for digest in _digests(record))
     ids = transfer.ids_for(client, project, digests)
     synced = _named_elsewhere(client, project, set(ids.values()))
-    for record, twin in _twins(records, synced, undated):
-        ids[record.id] = twin.id
-        if isinstance(record, Revision) and isinstance(twin, Revision) and record.memory:
-            ids[record.memory] = twin.memory or twin.id
-        if not twin.has_text:  # What was forgotten or erased there stays gone.
+    for record, match in _matches(records, synced, undated):
+        ids[record.id] = match.id
+        if isinstance(record, Revision) and isinstance(match, Revision) and record.memory:
+            ids[record.memory] = match.memory or match.id
+        if not match.has_text:  # What was forgotten or erased there stays gone.
             for field, blank in blanks(record).items():
                 setattr(record, field, blank)
     for record in records:
@@ -47,7 +47,7 @@ def _named_elsewhere(client: Client, project: str, own: set[str]) -> list[Record
     ]
 
 
-def _twins(
+def _matches(
     records: list[Record], synced: list[Record], undated: Collection[str]
 ) -> Iterator[tuple[Record, Record]]:
     """Pairs that have the same author, key, time and text; or else no text left to compare."""
@@ -63,9 +63,9 @@ def _twins(
                 continue
             at = "" if record.id in undated else record.at
             alike = unpaired.get(_signature(record, at, by_text), ())
-            if twin := next((other for other in alike if other.id not in paired), None):
-                paired.update((record.id, twin.id))
-                yield record, twin
+            if match := next((other for other in alike if other.id not in paired), None):
+                paired.update((record.id, match.id))
+                yield record, match
 
 
 def _signature(record: Record, at: str, with_text: bool) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal, get_args
 
-from adapters.soul.calls import Agent, AsAgent, Reply, arrive
+from adapters.soul.common import Agent, AsAgent, Reply, arrive
 from adapters.soul.memory import reminders
 from hub.base.quoting import name, names
 from hub.brain import documents

@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from adapters.soul import shapes
-from adapters.soul.calls import MOST_MEMORIES, AsAgent, Reply, arrive, remember
+from adapters.soul.common import MOST_MEMORIES, AsAgent, Reply, arrive, remember
 from adapters.soul.memory import upsert_entities
 from adapters.soul.work import Decisions, Files, changes_of, first_that_fit
 from hub.base.names import fold

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from adapters.soul import shapes
-from adapters.soul.calls import MOST_MEMORIES, Agent, Reply, remember
+from adapters.soul.common import MOST_MEMORIES, Agent, Reply, remember
 from hub.base.names import fold
 from hub.base.quoting import name, names, quote
 from hub.brain import table

@@ -4,7 +4,15 @@ from collections.abc import Collection
 from itertools import accumulate, takewhile
 from typing import Annotated
 
-from adapters.soul.calls import MOST_MEMORIES, AsAgent, InCheckout, Reply, arrive, at_work, remember
+from adapters.soul.common import (
+    MOST_MEMORIES,
+    AsAgent,
+    InCheckout,
+    Reply,
+    arrive,
+    at_work,
+    remember,
+)
 from adapters.soul.shapes import Changes, FileChange
 from hub.base.paths.spelling import index_key
 from hub.base.quoting import names, plural, quote

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from adapters.sync.audience import Audience
+from adapters.sync.exporting import export_new, scrub
 from adapters.sync.folder import Folder, digest
-from adapters.sync.incoming import import_new
+from adapters.sync.importing import import_new
 from adapters.sync.index import open_index
-from adapters.sync.outcome import Outcome
-from adapters.sync.outgoing import export_new
-from adapters.sync.run import Run
-from adapters.sync.scrubbing import scrub
+from adapters.sync.recipients import Recipients
+from adapters.sync.run import Outcome, SyncRun
 from hub.base import encryption
 from hub.base.names import project_name
 from hub.base.settings import Settings
@@ -48,16 +46,16 @@ def sync(client: Client, settings: Settings, root: Path, choices: Choices) -> Ou
     identities = cache(partial(encryption.read_identities, key_files))
     origin = label(settings.get("ORIGIN") or f"sync:{socket.gethostname().partition('.')[0]}")
     with open_index(kept_in / f"{digest(folder.records, project)}.db") as index:
-        run = Run(client, folder, index, outcome, project, identities, origin)
-        audience = Audience(folder, kept_in)
+        run = SyncRun(client, folder, index, outcome, project, identities, origin)
+        keys = Recipients(folder, kept_in)
         if choices.plain:
-            audience.drop_encryption()
+            keys.drop_encryption()
         if choices.recipients:
-            audience.add(choices.recipients)
+            keys.add(choices.recipients)
         _mark_heads(run)
         kept_out = import_new(run)
         if not choices.import_only:
-            _export(run, audience, choices)
+            _export(run, keys, choices)
         _mark_heads(run)
         for each in sorted(index.progress):
             with suppress(Forbidden):  # It is a project that this token does not reach.
@@ -65,7 +63,7 @@ def sync(client: Client, settings: Settings, root: Path, choices: Choices) -> Ou
     return outcome
 
 
-def _mark_heads(run: Run) -> None:
+def _mark_heads(run: SyncRun) -> None:
     """A hub that was replaced, or restored from a backup, may lack what was imported before."""
     noted = {known.project for known in run.index.files().values()}
     for project in sorted(noted | set(run.index.progress)):
@@ -76,8 +74,8 @@ def _mark_heads(run: Run) -> None:
             run.index.drop_project(project)
 
 
-def _export(run: Run, audience: Audience, choices: Choices) -> None:
-    recipients = audience.settle(choices.confirm)
+def _export(run: SyncRun, keys: Recipients, choices: Choices) -> None:
+    recipients = keys.settle(choices.confirm)
     if recipients is None:
         run.outcome.declined = True
         run.outcome.notes.append("Nothing was exported. To accept the new keys, add --yes.")
@@ -92,7 +90,7 @@ def _export(run: Run, audience: Audience, choices: Choices) -> None:
             run.outcome.notes.append(f"Nothing was exported. To export, add --project {project}.")
 
 
-def _question(run: Run, project: str, recipients: list[str]) -> str:
+def _question(run: SyncRun, project: str, recipients: list[str]) -> str:
     readers = "Only the listed keys" if recipients else "Anyone who can read the repository"
     return (
         f"Export the memories, handoffs and todos of {project} to {run.folder.root}? "
@@ -100,7 +98,7 @@ def _question(run: Run, project: str, recipients: list[str]) -> str:
     )
 
 
-def _everything(run: Run) -> list[str]:
+def _everything(run: SyncRun) -> list[str]:
     names = run.hub_projects()
     if run.folder.repository:
         run.outcome.notes.append(

@@ -19,7 +19,7 @@ SQL = Queries(__file__, "index")
 _PATIENCE_SECONDS = 120
 
 
-class Known(NamedTuple):
+class IndexedFile(NamedTuple):
     stamp: str
     project: str
     settled: bool
@@ -42,11 +42,11 @@ class Index:
         for project, stored in db.execute(SQL.progress):
             self.progress[project] = msgspec.json.decode(stored, type=Progress)
 
-    def files(self) -> dict[str, Known]:
-        return {name: Known(*rest) for name, *rest in self._db.execute(SQL.files)}
+    def files(self) -> dict[str, IndexedFile]:
+        return {name: IndexedFile(*rest) for name, *rest in self._db.execute(SQL.files)}
 
     def note_file(
-        self, name: str, known: Known, recipients: Sequence[str], records: Sequence[Record]
+        self, name: str, known: IndexedFile, recipients: Sequence[str], records: Sequence[Record]
     ) -> None:
         before = {identity for (identity,) in self._db.execute(SQL.in_file, [name])}
         if before - {record.identity for record in records}:
@@ -70,15 +70,17 @@ class Index:
     def holds(self, project: str, record: Record, recipients: Sequence[str]) -> bool:
         """Whether a file that all of `recipients` can read holds `record`, with any text."""
         rows = self._db.execute(SQL.readers, [record.identity, project, record.has_text])
-        audiences = (unpack(readers) for (readers,) in rows.fetchall())
-        return any(not each or (recipients and set(recipients) <= set(each)) for each in audiences)
+        reader_lists = (unpack(readers) for (readers,) in rows.fetchall())
+        return any(
+            not each or (recipients and set(recipients) <= set(each)) for each in reader_lists
+        )
 
     def note_erased(self, project: str, ids: Iterable[str]) -> None:
         self._db.executemany(SQL.erase, ((project, each) for each in ids))
 
-    def tainted(self, project: str) -> list[str]:
+    def with_erased_text(self, project: str) -> list[str]:
         """The files that hold erased prose."""
-        return [name for (name,) in self._db.execute(SQL.tainted, [project])]
+        return [name for (name,) in self._db.execute(SQL.with_erased_text, [project])]
 
 
 @contextmanager

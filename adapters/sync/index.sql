@@ -41,7 +41,7 @@ INSERT OR IGNORE INTO erased VALUES (?, ?);
 -- drop_erased: Forget a project's erasures.
 DELETE FROM erased WHERE project = ?;
 
--- tainted: The files that hold prose which was erased.
+-- with_erased_text: The files that hold prose which was erased.
 SELECT DISTINCT name
 FROM erased CROSS JOIN records ON identity = erased.id CROSS JOIN files ON file = files.id
 WHERE erased.project = ?1 AND files.project = ?1 AND has_prose ORDER BY name;

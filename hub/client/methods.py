@@ -7,6 +7,7 @@ import hub.brain.operations.review
 import hub.chats.boot
 import hub.chats.handoff.operations
 import hub.chats.status
+import hub.oversight.access.sign_ins
 import hub.oversight.access.tokens
 import hub.oversight.erasure.erase
 import hub.oversight.erasure.proposals
@@ -14,6 +15,7 @@ import hub.oversight.exchange.operations
 import hub.oversight.history.reading
 import hub.oversight.history.sessions
 import hub.oversight.history.standup
+import hub.oversight.history.timeline
 import hub.oversight.history.why
 import hub.oversight.verification.operations
 import hub.oversight.verification.proving
@@ -65,11 +67,11 @@ class Methods:
     revoke_token = Method(hub.oversight.access.tokens.revoke_token)
     search_index = Method(hub.brain.operations.review.search_index)
     sessions = Method(hub.oversight.history.sessions.sessions)
-    sign_in_link = Method(hub.oversight.history.sessions.sign_in_link)
+    sign_in_link = Method(hub.oversight.access.sign_ins.sign_in_link)
     standup = Method(hub.oversight.history.standup.standup)
     stats = Method(hub.brain.operations.review.stats)
     status = Method(hub.chats.status.status)
-    timeline = Method(hub.oversight.history.sessions.timeline)
+    timeline = Method(hub.oversight.history.timeline.timeline)
     todo = Method(hub.work.todos.operations.todo)
     unforget = Method(hub.brain.operations.editing.unforget)
     verify = Method(hub.oversight.verification.operations.verify)

@@ -56,7 +56,7 @@ class Change(Struct, kw_only=True):
     kind: ClassVar[str]
     prose: ClassVar[tuple[str, ...]] = ()
     """The text fields that stay out of the leaf, so that they can be erased."""
-    chatter: ClassVar[bool] = False
+    routine: ClassVar[bool] = False
     """Whether it is routine: folded away when people read, and no concern of `Log.finds_any`."""
 
     def apply(self, db: Sql, stamp: Stamp) -> None:

@@ -65,7 +65,7 @@ class Log:
             }
         )
         self.db.tx.writes += 1
-        if not change.chatter:
+        if not change.routine:
             self._found.clear()
         if change.kind == "erasure":
             self.db.tx.note_erasure()

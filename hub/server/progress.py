@@ -14,7 +14,7 @@ from hub.engine.hub import Hub
 from hub.engine.operation import AnyOperation
 from hub.engine.principal import Principal
 from hub.errors import BatonError
-from hub.oversight.verification.auditor import watcher
+from hub.oversight.verification.auditor import progress_listener
 from hub.oversight.verification.operations import rebuild, verify
 from hub.oversight.verification.verdict import Progress
 from hub.server.http import parse_body
@@ -43,7 +43,7 @@ async def _lines(
     def note(progress: Progress) -> None:
         line["progress"] = progress
 
-    watcher.set(note)
+    progress_listener.set(note)
     task = asyncio.create_task(hub.service(Dispatcher).run(operation, arguments, principal))
     try:
         while not (await asyncio.wait([task], timeout=_BEAT_SECONDS))[0]:

@@ -16,7 +16,7 @@ from hub.errors import Invalid
 from hub.ledger.change import KINDS, Actor, Stamp
 from hub.ledger.entry import seal
 from hub.oversight.history.selection import all_kinds
-from hub.oversight.verification.offline import Offline
+from hub.oversight.verification.offline import OfflineVerifier
 from hub.work.todos.changes import TodoAdded
 from tests.audit.story import entries, play
 from tests.support.hubs import ThreadHub
@@ -86,7 +86,7 @@ def test_any_change_to_an_export_is_placed(lite_hub):
             changed[index] = json.dumps(line | {field: other.get(field, f"{line[field]} ")})
         else:
             del changed[index]
-        assert [problem.index for problem in Offline().verify(changed).problems] == [index]
+        assert [problem.index for problem in OfflineVerifier().verify(changed).problems] == [index]
 
     check()
 
@@ -99,11 +99,11 @@ def test_another_hubs_export_fails_a_kept_checkpoint_or_key(lite_hub, tmp_path):
         forger.boot("rose", "till")
         forged = forger.cli("export").stdout.splitlines()
         elsewhere = forger.cli("export", "-p", "till").stdout.splitlines()
-    assert Offline().verify(forged).ok
-    assert not Offline(checkpoints=kept.checkpoint).verify(forged).ok
-    assert not Offline(key=kept.key).verify(forged).ok
+    assert OfflineVerifier().verify(forged).ok
+    assert not OfflineVerifier(checkpoints=kept.checkpoint).verify(forged).ok
+    assert not OfflineVerifier(key=kept.key).verify(forged).ok
     with pytest.raises(Invalid, match="not of till"):
-        Offline(checkpoints=kept.checkpoint).verify(elsewhere)
+        OfflineVerifier(checkpoints=kept.checkpoint).verify(elsewhere)
 
 
 def test_filters_select_and_a_failed_export_keeps_the_old_file(lite_hub, tmp_path):

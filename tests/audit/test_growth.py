@@ -8,7 +8,7 @@ from benchmarks.ledger_data import FILES, fill
 from hub.base.settings import Settings
 from hub.oversight.history import pages
 from hub.oversight.history.selection import Filters, select
-from hub.oversight.history.why import Story
+from hub.oversight.history.why import PathHistory
 from hub.storage.sql import Sql
 from hub.storage.sqlite.connection import connect
 from hub.storage.sqlite.database import SqliteTx
@@ -59,8 +59,8 @@ def test_a_page_costs_no_more_in_a_larger_ledger(databases, filters):
 @pytest.mark.parametrize("path", [FILES[0], "src"])
 def test_nor_does_the_story_of_a_path(databases, path):
     def tell(db):
-        story = Story(db, path, 10)
-        return story.tenures(), story.handoffs(), story.memories(decisions=True), story.events()
+        story = PathHistory(db, path, 10)
+        return story.holdings(), story.handoffs(), story.memories(decisions=True), story.events()
 
     small, large = (steps(each, tell) for each in databases)
     assert large < 2 * small

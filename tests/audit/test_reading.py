@@ -27,7 +27,7 @@ def matches(entry, since="", until="9", agent="", kind="", path="", fold=False):
         since <= entry.at <= until
         and agent in ("", entry.agent, entry.handle)
         and f"{entry.kind}.".startswith(f"{kind}." if kind else "")
-        and not (fold and not kind and KINDS[entry.kind].chatter)
+        and not (fold and not kind and KINDS[entry.kind].routine)
         and (not path or any(overlap(index_key(p), index_key(path)) for p in touched(entry)))
     )
 

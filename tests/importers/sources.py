@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from adapters.importers import sources
-from adapters.importers.import_batch import Haul
+from adapters.importers.import_batch import ImportBatch
 from hub.base.times import system_clock
 from tests.support.hubs import parse
 
@@ -29,9 +29,9 @@ def refusal(hub, source, *options, **more):
 
 def read(source):
     """What an import would send, without a hub."""
-    haul = Haul(lambda: "shop", {})
-    sources.read(source, haul)
-    return haul
+    batch = ImportBatch(lambda: "shop", {})
+    sources.read(source, batch)
+    return batch
 
 
 def write_lines(path, *lines):

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from adapters.importers import files
-from adapters.importers.dates import instant
+from adapters.importers.dates import parse_time
 from hub.base.times import rfc3339
 from hub.errors import Invalid, TooLarge
 from tests.importers.sources import everything, read, refusal, run_import, write_lines
@@ -165,7 +165,7 @@ def test_a_line_separator_inside_a_text_ends_no_line(file):
     ],
 )
 def test_spellings_of_a_time(spelling):
-    assert rfc3339(instant(spelling, "here")) == "2026-03-14T22:30:00.000Z"
+    assert rfc3339(parse_time(spelling, "here")) == "2026-03-14T22:30:00.000Z"
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):

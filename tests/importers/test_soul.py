@@ -101,8 +101,8 @@ def test_a_board_alone_gives_its_handoff_todos_and_decisions(folder):
 
 
 def test_files_saved_on_windows_read_the_same(folder):
-    def contents(haul):
-        return {p: [(r.id, getattr(r, "text", "")) for r in rs] for p, rs in haul.records.items()}
+    def contents(batch):
+        return {p: [(r.id, getattr(r, "text", "")) for r in rs] for p, rs in batch.records.items()}
 
     for path in fingerprint(folder):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
@@ -125,9 +125,9 @@ def test_what_cannot_be_imported_is_reported(folder, tmp_path):
     (folder / "memory/photo.png").write_bytes(b"\x89PNG\r\n\x1a\n\xff")
     (folder / "memory/long.md").write_text("word " * 20_000)
     (folder / "file-index.json").write_text("{}")
-    haul = read(folder)
-    assert len(haul.records["~"]) == 13
-    reasons = {one.first.rpartition("/")[2]: one.reason for one in haul.omissions.values()}
+    batch = read(folder)
+    assert len(batch.records["~"]) == 13
+    reasons = {one.first.rpartition("/")[2]: one.reason for one in batch.omissions.values()}
     assert "links" in reasons["link.md"]
     assert "not UTF-8" in reasons["photo.png"]
     assert "64 KiB" in reasons["long.md"]

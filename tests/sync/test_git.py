@@ -163,5 +163,5 @@ def test_nothing_new_reads_no_file_and_no_entry(ana, ben, monkeypatch):
     ana.agent.remember(text="X"), ben.agent.remember(text="Y")
     ana.share(), ben.share()
     monkeypatch.setattr("adapters.sync.files.read", None)
-    monkeypatch.setattr("hub.oversight.exchange.outflow.open_stored", None)
+    monkeypatch.setattr("hub.oversight.exchange.listing.open_stored", None)
     assert "up to date" in ben.quick_sync().summary()

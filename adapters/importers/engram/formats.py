@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from adapters.importers.dates import instant
-from adapters.importers.files import Files, parse_json, shaped, without_nulls
-from adapters.importers.import_batch import Haul
+from adapters.importers.dates import parse_time
+from adapters.importers.files import SourceReader, converted, parse_json, without_nulls
+from adapters.importers.import_batch import ImportBatch
 from hub.errors import Invalid
 
 MANIFEST = "manifest.json"
@@ -60,26 +60,26 @@ class Manifest(Struct):
 
 
 def export(text: str, path: Path) -> Dump:
-    return Dump(path, shaped(parse_json(text, path), Contents, path))
+    return Dump(path, converted(parse_json(text, path), Contents, path))
 
 
 def is_sync_folder(folder: Path) -> bool:
     return (folder / MANIFEST).is_file() and (folder / "chunks").is_dir()
 
 
-def chunks(folder: Path, files: Files, haul: Haul) -> list[Dump]:
+def chunks(folder: Path, reader: SourceReader, batch: ImportBatch) -> list[Dump]:
     """Oldest first. A chunk that a merge dropped from the manifest is read too."""
     manifest = folder / MANIFEST
     found = {path.name: path for path in sorted((folder / "chunks").glob(f"*{_CHUNK}"))}
     dumps = []
-    listed = files.document(manifest, Manifest).chunks
-    for chunk in sorted(listed, key=lambda chunk: instant(chunk.created_at, manifest)):
+    listed = reader.document(manifest, Manifest).chunks
+    for chunk in sorted(listed, key=lambda chunk: parse_time(chunk.created_at, manifest)):
         if path := found.pop(chunk.id + _CHUNK, None):
-            contents = files.document(path, Contents)
+            contents = reader.document(path, Contents)
             dumps.append(Dump(path, contents, chunk.created_by, chunk.created_at))
         else:
-            haul.skip("a chunk that the manifest lists is missing", chunk.id + _CHUNK)
-    return [Dump(path, files.document(path, Contents)) for path in found.values()] + dumps
+            batch.skip("a chunk that the manifest lists is missing", chunk.id + _CHUNK)
+    return [Dump(path, reader.document(path, Contents)) for path in found.values()] + dumps
 
 
 def is_database(path: Path) -> bool:
@@ -89,8 +89,8 @@ def is_database(path: Path) -> bool:
         return file.read(16) == b"SQLite format 3\0"
 
 
-def database(path: Path, files: Files) -> Dump:
-    files.spend(path.stat().st_size, path)
+def database(path: Path, reader: SourceReader) -> Dump:
+    reader.spend(path.stat().st_size, path)
     try:
         with closing(sqlite3.connect(_for_reading(path.resolve()), uri=True)) as connection:
             connection.execute("BEGIN")  # All tables as of one moment.
@@ -101,7 +101,7 @@ def database(path: Path, files: Files) -> Dump:
         ) from None
     if "observations" not in tables:
         raise Invalid(f"{path} is a SQLite database, but not Engram's: it has no observations.")
-    return Dump(path, shaped(tables, Contents, path))
+    return Dump(path, converted(tables, Contents, path))
 
 
 def _for_reading(path: Path) -> str:

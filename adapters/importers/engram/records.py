@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from adapters.importers.dates import instant
+from adapters.importers.dates import parse_time
 from adapters.importers.engram.formats import Dump
-from adapters.importers.engram.rows import Found, Merged, Observation, Prompt, Session
-from adapters.importers.import_batch import Haul, repeatable_id
+from adapters.importers.engram.rows import Found, LatestRows, Observation, Prompt, Session
+from adapters.importers.import_batch import ImportBatch, repeatable_id
 from hub.base.times import rfc3339
 from hub.brain.memory import Kind
 
@@ -18,16 +18,20 @@ _PINNED, _PROMPT = 9, 1
 """Importance: a pinned observation leads a briefing, and what someone once typed stays out."""
 
 
-def read(dumps: Sequence[Dump], haul: Haul) -> None:
-    sessions, observations, prompts = Merged(Session), Merged(Observation), Merged(Prompt)
+def read(dumps: Sequence[Dump], batch: ImportBatch) -> None:
+    sessions, observations, prompts = (
+        LatestRows(Session),
+        LatestRows(Observation),
+        LatestRows(Prompt),
+    )
     for dump in dumps:
         contents = dump.contents
-        sessions.take(contents.sessions, dump)
-        observations.take(contents.observations, dump)
-        prompts.take(contents.prompts, dump)
+        sessions.add(contents.sessions, dump)
+        observations.add(contents.observations, dump)
+        prompts.add(contents.prompts, dump)
         known = ("session", "observation", "prompt")
         links = len(contents.relations) + sum(m.entity not in known for m in contents.mutations)
-        haul.skip("Baton has no relations between memories", dump.path, links)
+        batch.skip("Baton has no relations between memories", dump.path, links)
 
     projects = {found.item.id: found.item.project for found in sessions.oldest_first()}
     memories: list[Found[Any]] = [*observations.oldest_first(), *prompts.oldest_first()]
@@ -35,12 +39,12 @@ def read(dumps: Sequence[Dump], haul: Haul) -> None:
         found.item.project = found.item.project or projects.get(found.item.session_id, "")
     _settle_keys([found.item for found in observations.oldest_first()])
     for observation in observations.oldest_first():
-        _add_observation(observation, haul)
+        _add_observation(observation, batch)
     for prompt in prompts.oldest_first():
         fields = {"text": prompt.item.content, "topics": ["prompt"], "importance": _PROMPT}
-        _add_memory(prompt, prompt.item.project, haul, "", fields)
+        _add_memory(prompt, prompt.item.project, batch, "", fields)
     for session in sessions.oldest_first():
-        _add_session(session, haul)
+        _add_session(session, batch)
 
 
 def _is_personal(observation: Observation) -> bool:
@@ -67,7 +71,7 @@ def _settle_keys(observations: list[Observation]) -> None:
             one.topic_key = ""
 
 
-def _add_observation(found: Found[Observation], haul: Haul) -> None:
+def _add_observation(found: Found[Observation], batch: ImportBatch) -> None:
     item = found.item
     label = item.type.strip().lower()
     kind = label if label in get_args(Kind) else _SYNONYMS.get(label, "note")
@@ -78,11 +82,11 @@ def _add_observation(found: Found[Observation], haul: Haul) -> None:
         "topics": [topic for topic in (label, item.tool_name) if topic not in ("", kind)],
         "importance": _PINNED if item.pinned else None,
     }
-    _add_memory(found, None if _is_personal(item) else item.project, haul, item.topic_key, fields)
+    _add_memory(found, None if _is_personal(item) else item.project, batch, item.topic_key, fields)
 
 
 def _add_memory(
-    found: Found[Any], project: str | None, haul: Haul, key: str, fields: dict[str, Any]
+    found: Found[Any], project: str | None, batch: ImportBatch, key: str, fields: dict[str, Any]
 ) -> None:
     item, where = found.item, found.where
     name = ("observation" if isinstance(item, Observation) else "prompt"), *found.identity
@@ -90,24 +94,24 @@ def _add_memory(
     common |= {"key": key} if key else {"memory": repeatable_id("m", ORIGIN, name)}
     if item.deleted_at:
         # The text stays behind. The mark keeps it out if an older copy is imported later.
-        common["at"] = rfc3339(max(found.at, instant(item.deleted_at, where)) + 1)
-        haul.add(project, where, type="forgetting", id=repeatable_id("f", ORIGIN, name), **common)
-        haul.skip("deleted in Engram", where)
+        common["at"] = rfc3339(max(found.at, parse_time(item.deleted_at, where)) + 1)
+        batch.add(project, where, type="forgetting", id=repeatable_id("f", ORIGIN, name), **common)
+        batch.skip("deleted in Engram", where)
     elif not fields["text"].strip():
-        haul.skip("it has no text", where)
+        batch.skip("it has no text", where)
     else:
         revision = repeatable_id("r", ORIGIN, name, found.at, fields["text"])
-        haul.add(project, where, type="memory", id=revision, **common, **fields)
+        batch.add(project, where, type="memory", id=revision, **common, **fields)
 
 
-def _add_session(found: Found[Session], haul: Haul) -> None:
+def _add_session(found: Found[Session], batch: ImportBatch) -> None:
     session = found.item
     if session.deleted_at:
-        haul.skip("deleted in Engram", found.where)
+        batch.skip("deleted in Engram", found.where)
     elif not session.summary.strip():
-        haul.skip("a session without a summary has nothing to hand off", found.where)
+        batch.skip("a session without a summary has nothing to hand off", found.where)
     else:
-        haul.add(
+        batch.add(
             session.project,
             found.where,
             type="handoff",

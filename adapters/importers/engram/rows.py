@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from adapters.importers.dates import instant
+from adapters.importers.dates import parse_time
 from adapters.importers.engram.formats import Dump, Mutation, Row
-from adapters.importers.files import parse_json, shaped
+from adapters.importers.files import converted, parse_json
 
 
 class Item(Struct, kw_only=True):
@@ -43,7 +43,7 @@ class Prompt(Item, kw_only=True):
     created_at: str
 
     def identity(self, where: str) -> tuple[Hashable, ...]:
-        return self.session_id, instant(self.created_at, where), self.content
+        return self.session_id, parse_time(self.created_at, where), self.content
 
     def changed_at(self) -> str:
         return self.created_at
@@ -59,7 +59,7 @@ class Observation(Prompt, kw_only=True):
     updated_at: str = ""
 
     def identity(self, where: str) -> tuple[Hashable, ...]:
-        return self.session_id, instant(self.created_at, where), self.topic_key or self.title
+        return self.session_id, parse_time(self.created_at, where), self.topic_key or self.title
 
     def changed_at(self) -> str:
         return self.updated_at or self.created_at
@@ -76,7 +76,7 @@ class Found(Struct, Generic[T]):
     where: str
 
 
-class Merged(Generic[T]):
+class LatestRows(Generic[T]):
     """All the sessions, observations or prompts of a source."""
 
     def __init__(self, shape: type[T]) -> None:
@@ -88,42 +88,46 @@ class Merged(Generic[T]):
     def oldest_first(self) -> list[Found[T]]:
         return sorted(self._found.values(), key=lambda found: found.at)
 
-    def take(self, rows: Iterable[Row], dump: Dump) -> None:
-        twins: Counter[Hashable] = Counter()
+    def add(self, rows: Iterable[Row], dump: Dump) -> None:
+        lookalikes: Counter[Hashable] = Counter()
         for number, row in enumerate(rows, 1):
-            self._take(row, dump, f"{dump.path}, {self._noun} {number}", twins)
+            self._add(row, dump, f"{dump.path}, {self._noun} {number}", lookalikes)
         for number, mutation in enumerate(dump.contents.mutations, 1):
             if mutation.entity == self._noun:
-                self._mutate(mutation, dump, f"{dump.path}, mutation {number}", twins)
+                self._mutate(mutation, dump, f"{dump.path}, mutation {number}", lookalikes)
 
-    def _mutate(self, mutation: Mutation, dump: Dump, where: str, twins: Counter[Hashable]) -> None:
-        change = shaped(parse_json(mutation.payload or "{}", where), Row, where)
+    def _mutate(
+        self, mutation: Mutation, dump: Dump, where: str, lookalikes: Counter[Hashable]
+    ) -> None:
+        change = converted(parse_json(mutation.payload or "{}", where), Row, where)
         before = self._synced.get(mutation.entity_key, ({}, ()))[0]
         if mutation.op == "delete" or change.get("deleted"):
             if not before:
                 return
-            when = change.get("deleted_at") or dump.at or self._shaped(before, where).changed_at()
+            when = (
+                change.get("deleted_at") or dump.at or self._converted(before, where).changed_at()
+            )
             row = before | {"deleted_at": when}
         else:
             times = dict.fromkeys(("created_at", "started_at"), dump.at)
             row = times | before | {"updated_at": dump.at} | change
-        self._take(row | {"sync_id": mutation.entity_key}, dump, where, twins)
+        self._add(row | {"sync_id": mutation.entity_key}, dump, where, lookalikes)
 
-    def _take(self, row: Row, dump: Dump, where: str, twins: Counter[Hashable]) -> None:
-        item = self._shaped(row, where)
+    def _add(self, row: Row, dump: Dump, where: str, lookalikes: Counter[Hashable]) -> None:
+        item = self._converted(row, where)
         sync_id = item.id if isinstance(item, Session) else item.sync_id
         if sync_id in self._synced:
             identity = self._synced[sync_id][1]
         else:
             # One file can hold two things that look alike: one title, saved twice in a second.
-            twins[alike := item.identity(where)] += 1
-            identity = (*alike, twins[alike])
-        at = instant(item.changed_at(), where)
+            lookalikes[alike := item.identity(where)] += 1
+            identity = (*alike, lookalikes[alike])
+        at = parse_time(item.changed_at(), where)
         known = self._found.get(identity)
         if known is None or item.deleted_at or (at >= known.at and not known.item.deleted_at):
             self._found[identity] = Found(item, identity, at, dump.author, where)
             if sync_id:
                 self._synced[sync_id] = row, identity
 
-    def _shaped(self, row: Row, where: str) -> T:
-        return shaped(row, self._shape, where)
+    def _converted(self, row: Row, where: str) -> T:
+        return converted(row, self._shape, where)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from adapters.importers.files import Files
-from adapters.importers.import_batch import Haul
+from adapters.importers.files import SourceReader
+from adapters.importers.import_batch import ImportBatch
 from adapters.importers.soul.memory import SharedMemory
 from adapters.importers.soul.project import Project
 from hub.base.names import fold
@@ -26,13 +26,13 @@ def is_data_folder(folder: Path) -> bool:
     return any(any(folder.glob(sign)) for sign in (*_SIGNS, *_MEMORY_SIGNS))
 
 
-def read(folder: Path, files: Files, haul: Haul) -> None:
-    projects: dict[str, Project] = defaultdict(lambda: Project(files))
-    memory = SharedMemory(files, haul)
+def read(folder: Path, reader: SourceReader, batch: ImportBatch) -> None:
+    projects: dict[str, Project] = defaultdict(lambda: Project(reader))
+    memory = SharedMemory(reader, batch)
     for path in _walk(folder):
         name = path.relative_to(folder).as_posix()
         if path.is_symlink() or not path.is_file():
-            haul.skip("links are not followed", path)
+            batch.skip("links are not followed", path)
             continue
         for pattern, read_file in _OF_A_PROJECT:
             if match := re.fullmatch(pattern, name):
@@ -42,9 +42,9 @@ def read(folder: Path, files: Files, haul: Haul) -> None:
             if name.startswith("memory/"):
                 memory.read(path, name.removeprefix("memory/"))
             else:
-                haul.skip("not a board, ledger entry, JSON snapshot or memory file", path)
+                batch.skip("not a board, ledger entry, JSON snapshot or memory file", path)
     for name, project in projects.items():
-        project.add_to(haul, name)
+        project.add_to(batch, name)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from adapters.importers.dates import instant
-from adapters.importers.files import Files
-from adapters.importers.import_batch import Haul, repeatable_id
+from adapters.importers.dates import parse_time
+from adapters.importers.files import SourceReader
+from adapters.importers.import_batch import ImportBatch, repeatable_id
 from adapters.soul import shapes
 from hub.base.times import rfc3339
 from hub.engine.request import MAX_TEXT_BYTES
@@ -34,17 +34,17 @@ class CoreMemory(Struct, rename="camel"):
 
 
 class SharedMemory:
-    def __init__(self, files: Files, haul: Haul) -> None:
-        self._files = files
-        self._haul = haul
+    def __init__(self, reader: SourceReader, batch: ImportBatch) -> None:
+        self._reader = reader
+        self._batch = batch
 
     def read(self, path: Path, name: str) -> None:
         """`name` is the file's path below `memory/`."""
         if name == "entities.json":
-            for one in self._files.document(path, Entities).entities:
+            for one in self._reader.document(path, Entities).entities:
                 self._add(path, shapes.entity(one), one.last_mentioned or one.first_seen)
         elif name.startswith("core-memory/") and name.endswith(".json"):
-            core = self._files.document(path, CoreMemory)
+            core = self._reader.document(path, CoreMemory)
             for key, value in core.memory.items():
                 text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
                 fields = shapes.core_value(core.agent, key, text)
@@ -55,18 +55,18 @@ class SharedMemory:
     def _read_brain_file(self, path: Path, name: str) -> None:
         """The folder may hold anything, so a file that cannot be a memory stops nothing else."""
         if path.stat().st_size > MAX_TEXT_BYTES:
-            return self._haul.skip("a brain file is larger than 64 KiB; split it", path)
+            return self._batch.skip("a brain file is larger than 64 KiB; split it", path)
         try:
-            if (content := self._files.text(path).replace("\r\n", "\n")).strip():
+            if (content := self._reader.text(path).replace("\r\n", "\n")).strip():
                 return self._add(path, shapes.brain_file(name, content), "")
-            self._haul.skip("a brain file is empty", path)
+            self._batch.skip("a brain file is empty", path)
         except Invalid as error:
             cause = error.message.rpartition(f"{path}")[2].partition(": ")[2].rstrip(".")
-            self._haul.skip(f"a brain file cannot be a memory: {cause}", path)
+            self._batch.skip(f"a brain file cannot be a memory: {cause}", path)
 
     def _add(self, path: Path, fields: shapes.Fields, when: str, agent: str = "") -> None:
-        at = instant(when, path) if when else path.stat().st_mtime_ns // 1_000_000
-        self._haul.add(
+        at = parse_time(when, path) if when else path.stat().st_mtime_ns // 1_000_000
+        self._batch.add(
             None,
             path,
             type="memory",

@@ -83,18 +83,18 @@ def _say_json_line(entry: Entry) -> None:
     say(msgspec.json.encode(entry).decode())
 
 
-def _follow(here: Here, fetch: Callable[..., LedgerPage], tell: Callable[[Entry], None]) -> None:
+def _follow(here: Here, fetch: Callable[..., LedgerPage], report: Callable[[Entry], None]) -> None:
     """The feed says when to look, and the hub filters, exactly as it does for a page."""
     page = fetch()
     for entry in reversed(page.entries):
-        tell(entry)
+        report(entry)
     seen = page.size - 1
     try:
         for event in here.connection.follow(page.project, seen):
             while seen < event["index"]:
                 page = fetch(order="oldest", cursor=str(seen) * (seen >= 0), limit=MAX_ITEMS)
                 for entry in page.entries:
-                    tell(entry)
+                    report(entry)
                 seen = int(page.cursor or max(page.size - 1, event["index"]))
     except KeyboardInterrupt:
         return
@@ -143,14 +143,14 @@ def export(
         here.connection, scope, filters | {"fold": form == "markdown" and not unfold}
     )
     with ExitStack() as stack:
-        tell = stack.enter_context(
+        report = stack.enter_context(
             progress_bar("Exporting", shown=bool(path) or not sys.stdout.isatty())
         )
         raw = stack.enter_context(_opened(path)) if path else sys.stdout.buffer
         out = io.TextIOWrapper(raw, encoding="utf-8", newline="")
         stack.callback(out.detach)
         WRITERS[form](
-            out, download.log, download.lines(tell, signed=form == "jsonl" and not filters)
+            out, download.log, download.lines(report, signed=form == "jsonl" and not filters)
         )
     if path:
         warn(f"Wrote {download.count:,} entries to {path}.")

@@ -11,7 +11,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from adapters.importers import sources
 from adapters.importers.delivery import deliver
-from adapters.importers.import_batch import Haul
+from adapters.importers.import_batch import ImportBatch
 from hub import app
 from hub.base.discovery.checkout import find_project
 from hub.base.names import project_name
@@ -80,27 +80,27 @@ def run_import(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task("Reading", total=None)
-        haul = Haul(lambda: here.project, renames)
+        batch = ImportBatch(lambda: here.project, renames)
         try:
-            sources.read(source, haul)
-            haul.check_renames()
+            sources.read(source, batch)
+            batch.check_renames()
         except BatonError as error:
             raise type(error)(f"{error.message} Nothing was imported.", error.code) from None
 
-        bar.reset(task, description="Importing", total=sum(map(len, haul.records.values())))
+        bar.reset(task, description="Importing", total=sum(map(len, batch.records.values())))
         client = here.client
         try:
-            result = deliver(client, haul, dry_run, partial(bar.advance, task))
+            result = deliver(client, batch, dry_run, partial(bar.advance, task))
         except Unavailable as error:
             advice = "Run the same import again: it adds what is still missing."
             raise Unavailable(f"{error.message} {advice}", error.code) from None
 
         with suppress(BatonError):  # This folder may belong to no project.
             own = here.named_project or find_project(here.checkout, remember=False)[0]
-            result.notes += _elsewhere(haul, project_name(own))
+            result.notes += _elsewhere(batch, project_name(own))
         if wait and not dry_run:
             # Any project's index includes the caller's personal memories.
-            for project in _projects(haul) or [here.project]:
+            for project in _projects(batch) or [here.project]:
                 look = partial(client.search_index, project=project, wait=_SECONDS_PER_LOOK)
                 while not (index := look()).done:
                     done = index.documents - index.pending
@@ -112,12 +112,12 @@ def run_import(
         show(result.for_terminal())
 
 
-def _projects(haul: Haul) -> list[str]:
-    return [project for project in haul.records if project != PERSONAL]
+def _projects(batch: ImportBatch) -> list[str]:
+    return [project for project in batch.records if project != PERSONAL]
 
 
-def _elsewhere(haul: Haul, own: str) -> list[str]:
-    projects = _projects(haul)
+def _elsewhere(batch: ImportBatch, own: str) -> list[str]:
+    projects = _projects(batch)
     if not projects or own in projects:
         return []
     return [

@@ -40,8 +40,8 @@ def _watch(here: Here, operation: str, verb: str, **arguments: Any) -> Verificat
     from hub.cli.progress import progress_bar, watch
 
     require_named_database(here.settings, here.connection.target)
-    with progress_bar(verb) as tell:
-        return watch(here.connection.target, operation, arguments, tell)
+    with progress_bar(verb) as report:
+        return watch(here.connection.target, operation, arguments, report)
 
 
 def _read(file: IO[str]) -> Iterator[str]:
@@ -80,7 +80,7 @@ def verify(
 def _verify_offline(file: IO[str], checkpoints: str, key: str, as_json: bool) -> None:
     from hub import app
     from hub.cli.progress import progress_bar
-    from hub.oversight.verification.offline import Offline
+    from hub.oversight.verification.offline import OfflineVerifier
 
     app.register_ledger()
 
@@ -89,11 +89,11 @@ def _verify_offline(file: IO[str], checkpoints: str, key: str, as_json: bool) ->
         for number, line in enumerate(_read(file)):
             read += len(line)
             if size and not number % 1000:
-                tell(Progress(file.name, read, size))
+                report(Progress(file.name, read, size))
             yield line
 
-    offline = Offline(checkpoints, key)
-    with progress_bar("Verifying") as tell:
+    offline = OfflineVerifier(checkpoints, key)
+    with progress_bar("Verifying") as report:
         verdict = offline.verify(counted())
     _report(Verification.of([verdict], len(offline.kept)), as_json)
     if offline.leaf and not as_json:

@@ -10,7 +10,7 @@ from hub.cli.context import Here, in_project, json_option
 from hub.cli.output import say, say_json, warn
 from hub.client.connection import Connection
 from hub.errors import Invalid
-from hub.oversight.history.results import SignInCode
+from hub.oversight.access.sign_ins import SignInCode
 
 
 def new_link(connection: Connection, project: str) -> tuple[str, str]:

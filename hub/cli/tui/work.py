@@ -11,8 +11,7 @@ from hub.chats.handoff.results import Item
 from hub.chats.status import Status
 from hub.cli.tui.pane import PAGE, Pane, age, page, plain
 from hub.oversight.history.reading import ledger, when
-from hub.oversight.history.results import SessionRecord
-from hub.oversight.history.sessions import sessions
+from hub.oversight.history.sessions import SessionRecord, sessions
 from hub.work.conflicts.results import Dispute
 from hub.work.leases.results import Holder
 

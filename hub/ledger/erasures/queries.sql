@@ -93,5 +93,5 @@ FROM erasures AS e WHERE e.log = :log AND e.state = 'proposed' ORDER BY 1;
 -- chats: The chats that were told something since some time.
 SELECT DISTINCT handle FROM said WHERE log = :log AND at >= :since;
 
--- unsay: Drop the digests of it.
+-- forget_digests: Drop the digests of it.
 DELETE FROM said WHERE log = :log AND handle = :handle AND at >= :since;

@@ -3,10 +3,14 @@
 import hmac
 from secrets import token_urlsafe
 
-from hub.base.times import DAY, MINUTE
+from hub.base.times import DAY, MINUTE, rfc3339
 from hub.engine.authentication import Access, OwnerTokens
+from hub.engine.context import RequestContext
 from hub.engine.hub import Hub
+from hub.engine.operation import runs
 from hub.engine.principal import OWNER, Principal
+from hub.engine.request import Request
+from hub.engine.result import Result
 from hub.engine.tokens import hash_of
 from hub.engine.transaction import WriteTransaction
 from hub.errors import Unauthorized
@@ -84,3 +88,19 @@ def end_all(db: Sql) -> None:
 
 def _link(code: str) -> str:
     return f"link {code}"
+
+
+class SignInLink(Request):
+    """Make a code that signs one browser in to the dashboard as you, within ten minutes."""
+
+
+class SignInCode(Result):
+    code: str
+    """Goes after `#link=` in the dashboard's address."""
+    expires_at: str
+
+
+@runs(SignInLink, role="read")
+async def sign_in_link(context: RequestContext, request: SignInLink) -> SignInCode:
+    code, expires_at = await SignIns(context.hub).new_link(context.principal)
+    return SignInCode(code, rfc3339(expires_at))

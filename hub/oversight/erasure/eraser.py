@@ -78,11 +78,11 @@ class Eraser:
     async def carry_out(self, subjects: Iterable[str]) -> None:
         """Destroy what accepted erasures cover."""
         for subject in subjects:
-            doomed: dict[table.Erasure, dict[int, int]] = {}
+            covered: dict[table.Erasure, dict[int, int]] = {}
             for text, erasure in await self._texts(subject):
                 if erasure and erasure.state == "accepted":
-                    doomed.setdefault(erasure, {})[text.entry] = text.size
-            for erasure, sizes in doomed.items():
+                    covered.setdefault(erasure, {})[text.entry] = text.size
+            for erasure, sizes in covered.items():
                 await self.destroy(sizes, carrying_out(erasure, subject, []))
         await self.scrub()
 

@@ -34,7 +34,7 @@ class ListErasures(Request):
     limit: Annotated[int, doc("At most this many", ge=0, le=MAX_ITEMS)] = MAX_ITEMS
 
 
-class Waiting(Struct, kw_only=True):
+class WaitingErasure(Struct, kw_only=True):
     id: str
     """The memory, handoff or todo."""
     by: str
@@ -47,7 +47,7 @@ class Waiting(Struct, kw_only=True):
 
 
 class WaitingErasures(Result):
-    erasures: list[Waiting]
+    erasures: list[WaitingErasure]
     hiding: int
     """How many texts are hidden in all, whatever the limit."""
 
@@ -84,13 +84,13 @@ def _subjects(db: Sql, named: list[str]) -> list[str]:
     return subjects
 
 
-def _waiting(db: Sql, subject: str) -> Waiting | None:
+def _waiting(db: Sql, subject: str) -> WaitingErasure | None:
     texts = table.texts(db, subject)
     hidden = [text.entry for text, _ in texts if text.is_hidden]
     if not texts and db.rows(SQL.is_here, id=subject):  # It has been erased here since.
         return None
     latest = max(table.proposed(db, subject), key=lambda erasure: erasure.at, default=None)
-    return Waiting(
+    return WaitingErasure(
         id=subject,
         by=author_of(latest.handle, latest.agent) if latest else "",
         origin=latest.origin if latest else "",

@@ -43,7 +43,7 @@ class Traces:
                 await hub.write(log, partial(retries.forget, kept=some))
         since = max(since, min(self._times))
         for handle in await hub.read(self.log, lambda db: db.column(SQL.chats, since=since)):
-            await hub.write(self.log, partial(_unsay, handle, since))
+            await hub.write(self.log, partial(_forget_digests, handle, since))
 
     def _retries(self, db: Sql, since: int) -> list[retries.Kept]:
         """Those of the requests that wrote the entries, and those whose results quote them."""
@@ -61,6 +61,6 @@ def _opening_word(text: str) -> str:
     return max(re.findall(r"[^\W_]+", text.strip()[:_SHORTEST_EXCERPT]), key=len, default="")
 
 
-def _unsay(handle: str, since: int, tx: WriteTransaction) -> None:
+def _forget_digests(handle: str, since: int, tx: WriteTransaction) -> None:
     """A digest does not show which note it is of, so the chat may hear the others once more."""
-    tx.db.run(SQL.unsay, handle=handle, since=since)
+    tx.db.run(SQL.forget_digests, handle=handle, since=since)

@@ -16,9 +16,9 @@ from hub.oversight.exchange.requests import (
 
 @runs(AddRecords, idempotent=True)
 async def add_records(context: RequestContext, request: AddRecords) -> RecordsAdded:
-    from hub.oversight.exchange.intake import take_in
+    from hub.oversight.exchange.adding import add_all
 
-    return await take_in(context, log_of(request.project, context.principal), request)
+    return await add_all(context, log_of(request.project, context.principal), request)
 
 
 @runs(NameRecords, idempotent=True)
@@ -32,7 +32,7 @@ async def name_records(context: RequestContext, request: NameRecords) -> RecordN
 
 @runs(ListRecords, read_only=True)
 async def list_records(context: RequestContext, request: ListRecords) -> RecordPage:
-    from hub.oversight.exchange.outflow import page
+    from hub.oversight.exchange.listing import page
 
     log = log_of(request.project, context.principal)
     return await context.hub.read(

@@ -9,46 +9,19 @@ from msgspec.structs import replace
 
 from hub.base.paths.matching import Matcher
 from hub.ledger.entry import Opened, open_stored
-from hub.oversight.history import path_runs
-from hub.oversight.history.path_runs import SQL
+from hub.oversight.history import overlapping_paths
+from hub.oversight.history.overlapping_paths import SQL
 from hub.oversight.history.selection import END, Selection, all_kinds
 from hub.storage.sql import Sql
 
 _ROWS_AT_ONCE = 100
 _PAGE_BYTES = 8 * 1024 * 1024
 
-_MANY_RUNS = 8
-_MOST_SIFTED = 4096
+_MANY_SCANS = 8
+_MOST_FILTERED = 4096
 
-Pager = Callable[[int, int | None], list[int]]
+NextIndexes = Callable[[int, int | None], list[int]]
 """Given how many and an index to go past, the next indexes."""
-
-
-class Best:
-    """The first `limit` indexes, in the reader's order, of all the runs offered so far."""
-
-    def __init__(self, db: Sql, low: int, high: int, limit: int, newest_first: bool) -> None:
-        self.db, self.limit, self.newest_first = db, limit, newest_first
-        self.low, self.high = low, high
-        self.found: list[int] = []
-
-    @property
-    def full(self) -> bool:
-        return len(self.found) == self.limit
-
-    def add(self, indexes: Iterable[int]) -> None:
-        self.found = sorted({*self.found, *indexes}, reverse=self.newest_first)[: self.limit]
-        # Later runs need only be read as far as they could still improve the page.
-        if self.full and self.newest_first:
-            self.low = self.found[-1]
-        elif self.full:
-            self.high = self.found[-1]
-
-    def offer(self, query: str, **params: Any) -> None:
-        """Add the head of a run. `query` ends with the column to order by."""
-        ordered = f"{query} {'DESC' if self.newest_first else 'ASC'} LIMIT :limit"
-        bounds = {"low": self.low, "high": self.high, "limit": self.limit}
-        self.add(self.db.column(ordered, **bounds | params))
 
 
 class Stored(NamedTuple):
@@ -62,6 +35,42 @@ class Stored(NamedTuple):
         return open_stored(self.idx, self.leaf, self.prose)
 
 
+class PageMerge:
+    """The first `limit` indexes, in the reader's order, of all the paths offered so far."""
+
+    def __init__(self, db: Sql, low: int, high: int, limit: int, newest_first: bool) -> None:
+        self.db, self.limit, self.newest_first = db, limit, newest_first
+        self.low, self.high = low, high
+        self.found: list[int] = []
+
+    @property
+    def full(self) -> bool:
+        return len(self.found) == self.limit
+
+    def add(self, indexes: Iterable[int]) -> None:
+        self.found = sorted({*self.found, *indexes}, reverse=self.newest_first)[: self.limit]
+        # Later paths need only be read as far as they could still improve the page.
+        if self.full and self.newest_first:
+            self.low = self.found[-1]
+        elif self.full:
+            self.high = self.found[-1]
+
+    def scan(self, query: str, **params: Any) -> None:
+        """Add the head of a run. `query` ends with the column to order by."""
+        ordered = f"{query} {'DESC' if self.newest_first else 'ASC'} LIMIT :limit"
+        bounds = {"low": self.low, "high": self.high, "limit": self.limit}
+        self.add(self.db.column(ordered, **bounds | params))
+
+
+def page(
+    db: Sql, wanted: Selection, limit: int, *, newest_first: bool = True, past: int | None = None
+) -> tuple[list[Stored], bool]:
+    """A page of stored entries, and whether more follow."""
+    indexes = find(db, wanted, limit + 1, newest_first=newest_first, past=past)
+    rows = fetch(db, indexes[:limit])
+    return rows, len(rows) < len(indexes)
+
+
 def find(
     db: Sql, wanted: Selection, limit: int, *, newest_first: bool = True, past: int | None = None
 ) -> list[int]:
@@ -72,7 +81,7 @@ def find(
     filters = {name: getattr(wanted, name) for name in ("since", "until", "agent", "handle")}
     kinds = wanted.kinds or all_kinds()
     bound = Sql(db.tx, **db.bound, **filters, kinds=list(kinds))
-    best = Best(bound, low, high, limit, newest_first)
+    merge = PageMerge(bound, low, high, limit, newest_first)
     if wanted.key:
         rest = replace(wanted, key="")
 
@@ -80,15 +89,29 @@ def find(
             start = past if last is None else last
             return find(db, rest, count, newest_first=newest_first, past=start)
 
-        offer(best, wanted.key, kinds, otherwise_wanted)
+        _merge_path(merge, wanted.key, kinds, otherwise_wanted)
     elif wanted.handle:
-        best.offer(SQL.by_session)
+        merge.scan(SQL.by_session)
     elif wanted.agent or wanted.kinds:
         for kind in kinds:
-            best.offer(SQL.by_agent if wanted.agent else SQL.by_kind, kind=kind)
+            merge.scan(SQL.by_agent if wanted.agent else SQL.by_kind, kind=kind)
     else:
-        best.offer(SQL.in_order)
-    return best.found
+        merge.scan(SQL.in_order)
+    return merge.found
+
+
+def fetch(db: Sql, indexes: list[int]) -> list[Stored]:
+    """The entries at `indexes`, in that order: all of them, or as many as make a large page."""
+    rows: list[Stored] = []
+    size = 0
+    for start in range(0, len(indexes), _ROWS_AT_ONCE):
+        some = indexes[start : start + _ROWS_AT_ONCE]
+        by_index = {row.idx: row for row in db.all(Stored, SQL.stored, indexes=some)}
+        rows += [by_index[index] for index in some]
+        size += sum(len(row.leaf) + len(row.prose or "") for row in by_index.values())
+        if size > _PAGE_BYTES:
+            break
+    return rows
 
 
 def extent(db: Sql) -> int:
@@ -109,43 +132,22 @@ def _index_bounds(db: Sql, wanted: Selection) -> tuple[int, int]:
     return low, high
 
 
-def fetch(db: Sql, indexes: list[int]) -> list[Stored]:
-    """The entries at `indexes`, in that order: all of them, or as many as make a large page."""
-    rows: list[Stored] = []
-    size = 0
-    for start in range(0, len(indexes), _ROWS_AT_ONCE):
-        some = indexes[start : start + _ROWS_AT_ONCE]
-        by_index = {row.idx: row for row in db.all(Stored, SQL.stored, indexes=some)}
-        rows += [by_index[index] for index in some]
-        size += sum(len(row.leaf) + len(row.prose or "") for row in by_index.values())
-        if size > _PAGE_BYTES:
-            break
-    return rows
+def _merge_path(
+    merge: PageMerge, key: str, kinds: tuple[str, ...], otherwise_wanted: NextIndexes
+) -> None:
+    within = overlapping_paths.within(merge.db, key)
+    first = list(islice(within, _MANY_SCANS))
+    # A large folder has too many paths to visit, but it is seldom left alone for long.
+    if len(first) < _MANY_SCANS or not _filter_nearest(merge, key, otherwise_wanted):
+        _scan_paths(merge, chain(first, within), kinds)
+    _scan_paths(merge, overlapping_paths.around(merge.db, key), kinds)
 
 
-def page(
-    db: Sql, wanted: Selection, limit: int, *, newest_first: bool = True, past: int | None = None
-) -> tuple[list[Stored], bool]:
-    """A page of stored entries, and whether more follow."""
-    indexes = find(db, wanted, limit + 1, newest_first=newest_first, past=past)
-    rows = fetch(db, indexes[:limit])
-    return rows, len(rows) < len(indexes)
-
-
-def offer(best: Best, key: str, kinds: tuple[str, ...], otherwise_wanted: Pager) -> None:
-    within = path_runs.within(best.db, key)
-    first = list(islice(within, _MANY_RUNS))
-    # A large folder has too many runs to visit, but it is seldom left alone for long.
-    if len(first) < _MANY_RUNS or not _sift(best, key, otherwise_wanted):
-        _offer_runs(best, chain(first, within), kinds)
-    _offer_runs(best, path_runs.around(best.db, key), kinds)
-
-
-def _offer_runs(best: Best, runs: Iterable[tuple[str, str]], kinds: tuple[str, ...]) -> None:
-    db = best.db
+def _scan_paths(merge: PageMerge, paths: Iterable[tuple[str, str]], kinds: tuple[str, ...]) -> None:
+    db = merge.db
 
     @cache
-    def makers_span(kind: str) -> tuple[int, int]:
+    def authors_span(kind: str) -> tuple[int, int]:
         """So that a busy file's whole history is not read for one session's part in it."""
         if not (db.bound["agent"] or db.bound["handle"]):
             return 0, END
@@ -154,24 +156,24 @@ def _offer_runs(best: Best, runs: Iterable[tuple[str, str]], kinds: tuple[str, .
         )
         return (END, 0) if first is None else (first, last)
 
-    for key, kind in runs:
+    for key, kind in paths:
         if kind in kinds:
-            low, high = makers_span(kind)
-            best.offer(
-                SQL.by_path, key=key, kind=kind, low=max(low, best.low), high=min(high, best.high)
+            low, high = authors_span(kind)
+            merge.scan(
+                SQL.by_path, key=key, kind=kind, low=max(low, merge.low), high=min(high, merge.high)
             )
 
 
-def _sift(best: Best, key: str, otherwise_wanted: Pager) -> bool:
+def _filter_nearest(merge: PageMerge, key: str, otherwise_wanted: NextIndexes) -> bool:
     """Try the nearest entries that pass the other filters. Says whether that settled the page."""
-    low_key, high_key = path_runs.range_within(key)
+    low_key, high_key = overlapping_paths.range_within(key)
     overlaps = Matcher([key]).matches
-    count, past = 8 * best.limit, None
-    while count <= max(_MOST_SIFTED, 32 * best.limit):
+    count, past = 8 * merge.limit, None
+    while count <= max(_MOST_FILTERED, 32 * merge.limit):
         indexes = otherwise_wanted(count, past)
-        rows = best.db.rows(SQL.paths_of, entries=indexes, low_key=low_key, high_key=high_key)
-        best.add(index for index, other in rows if overlaps(other))
-        if best.full or len(indexes) < count:
+        rows = merge.db.rows(SQL.paths_of, entries=indexes, low_key=low_key, high_key=high_key)
+        merge.add(index for index, other in rows if overlaps(other))
+        if merge.full or len(indexes) < count:
             return True
         count, past = 2 * count, indexes[-1]
     return False

@@ -36,7 +36,7 @@ SELECT (SELECT min(idx) FROM entries WHERE log = :log AND agent = :agent AND kin
 SELECT (SELECT min(idx) FROM entries WHERE log = :log AND handle = :handle),
        (SELECT max(idx) FROM entries WHERE log = :log AND handle = :handle);
 
--- next_run: The first path and kind from a place on.
+-- next_path: The first path and kind from a place on.
 SELECT key, kind FROM entry_paths WHERE log = :log AND (key, kind) >= (:key, :kind)
 ORDER BY key, kind LIMIT 1;
 

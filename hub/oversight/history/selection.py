@@ -87,7 +87,7 @@ def all_kinds() -> tuple[str, ...]:
 
 
 def notable_kinds() -> tuple[str, ...]:
-    return tuple(kind for kind in all_kinds() if not KINDS[kind].chatter)
+    return tuple(kind for kind in all_kinds() if not KINDS[kind].routine)
 
 
 def kinds_named(text: str) -> tuple[str, ...]:

@@ -1,46 +1,22 @@
 """Signing a browser in, and looking back at sessions and their leases."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from hub.base.times import parse_bound, rfc3339
-from hub.engine.context import RequestContext
-from hub.engine.operation import reads, runs
-from hub.engine.request import MAX_ITEMS, InProject, Request, doc
+from msgspec import Struct
+
+from hub.base.times import rfc3339
+from hub.engine.operation import reads
+from hub.engine.request import MAX_ITEMS, InProject, doc
+from hub.engine.result import Grid, Result
+from hub.engine.session import Session
 from hub.engine.transaction import ReadTransaction
 from hub.errors import NotFound
 from hub.ledger.log import size_of
-from hub.oversight.history.results import SessionPage, SessionRecord, SignInCode, Timeline
 from hub.storage.sql import Queries
 from hub.work.sessions import presence
 
 SQL = Queries(__file__, "timeline")
-
-
-class SignInLink(Request):
-    """Make a code that signs one browser in to the dashboard as you, within ten minutes."""
-
-
-@runs(SignInLink, role="read")
-async def sign_in_link(context: RequestContext, request: SignInLink) -> SignInCode:
-    from hub.oversight.access.sign_ins import (
-        SignIns,  # It needs the engine, which commands do without.
-    )
-
-    code, expires_at = await SignIns(context.hub).new_link(context.principal)
-    return SignInCode(code, rfc3339(expires_at))
-
-
-class ReadTimeline(InProject):
-    """See each session's leases and handoffs over time, and the conflicts between them."""
-
-    since: Annotated[str, doc("A time, or an age such as 6h", max_length=64)] = "1h"
-
-
-@reads(ReadTimeline)
-def timeline(tx: ReadTransaction, request: ReadTimeline) -> Timeline:
-    from hub.oversight.history.timeline import read
-
-    return read(tx, parse_bound("since", request.since, tx.now))
 
 
 class ListSessions(InProject):
@@ -48,6 +24,41 @@ class ListSessions(InProject):
 
     before: Annotated[str, doc("Only those older than this one, by handle", max_length=200)] = ""
     limit: Annotated[int, doc("At most this many", ge=1, le=MAX_ITEMS)] = 20
+
+
+class SessionRecord(Struct, kw_only=True):
+    handle: str
+    agent: str = ""
+    task: str = ""
+    branch: str = ""
+    state: str = "ended"
+    """at work, handed off or ended."""
+    started_at: str = ""
+    seen_at: str = ""
+
+    @classmethod
+    def of(cls, session: Session) -> "SessionRecord":
+        return cls(
+            handle=session.handle,
+            agent=session.agent,
+            task=session.task,
+            branch=session.branch,
+            state="ended" if session.ended else "at work" if session.working else "handed off",
+            started_at=rfc3339(session.started_at),
+            seen_at=rfc3339(session.seen_at),
+        )
+
+
+class SessionPage(Result):
+    sessions: list[SessionRecord]
+
+    def for_terminal(self) -> Sequence[Grid]:
+        rows = [
+            (s.handle, s.started_at[:16].replace("T", " "), s.state, s.branch, s.task)
+            for s in self.sessions
+        ]
+        columns = ("Session", "UTC", "State", "Branch", "Task")
+        return [Grid(columns, rows, empty="No agent has booted here yet.")]
 
 
 @reads(ListSessions)

@@ -39,7 +39,7 @@ class Standup(InProject):
     limit: Annotated[int, doc("At most this many of each", ge=1, le=MAX_ITEMS)] = 30
 
 
-class Point(Struct):
+class StandupItem(Struct):
     id: str
     at: str
     handle: str
@@ -52,16 +52,16 @@ class Point(Struct):
 class StandupReport(Result):
     since: str
     until: str
-    handoffs: list[Point]
-    done: list[Point]
-    decisions: list[Point]
-    in_progress: list[Point]
-    left: list[Point]
-    abandoned: list[Point]
+    handoffs: list[StandupItem]
+    done: list[StandupItem]
+    decisions: list[StandupItem]
+    in_progress: list[StandupItem]
+    left: list[StandupItem]
+    abandoned: list[StandupItem]
     """Leases that ended without a handoff. These and `edited` have no id."""
-    edited: list[Point]
+    edited: list[StandupItem]
     """Edits that no handoff has followed."""
-    disputed: list[Point]
+    disputed: list[StandupItem]
     """Memories that have two texts."""
     conflicts: list[Dispute]
     cut: list[str]
@@ -103,18 +103,20 @@ def standup(tx: ReadTransaction, request: Standup) -> StandupReport:
     # What is half done stays so, however short the period.
     not_before, limit = min(period.since, tx.now - WEEK), request.limit + 1
 
-    def first(field: str, found: list[Point]) -> list[Point]:
+    def first(field: str, found: list[StandupItem]) -> list[StandupItem]:
         if len(found) > request.limit:
             cut.append(field)
         return found[: request.limit]
 
-    def loose(field: str, ends: Iterable[LooseEnd]) -> list[Point]:
-        return first(field, [Point("", rfc3339(at), who, text) for at, who, text in ends])
+    def loose(field: str, ends: Iterable[LooseEnd]) -> list[StandupItem]:
+        return first(field, [StandupItem("", rfc3339(at), who, text) for at, who, text in ends])
 
-    def points(field: str, query: str, state: str = "") -> list[Point]:
+    def points(field: str, query: str, state: str = "") -> list[StandupItem]:
         rows = tx.db.rows(query, state=state, since=period.since, until=period.until, limit=limit)
         found = [
-            Point(i, rfc3339(at), author_of(handle, agent), text, origin, is_disputed(tx.db, i))
+            StandupItem(
+                i, rfc3339(at), author_of(handle, agent), text, origin, is_disputed(tx.db, i)
+            )
             for i, at, handle, agent, origin, text in rows
         ]
         return first(field, found)

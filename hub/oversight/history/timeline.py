@@ -1,35 +1,32 @@
 """Reads who held what, and when. The work is bounded, however long the ledger is."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from typing import Annotated
 
 from msgspec import Struct
 
-from hub.base.paths.spelling import index_key
 from hub.base.quoting import clip
-from hub.base.times import rfc3339
+from hub.base.times import parse_bound, rfc3339
+from hub.engine.operation import reads
+from hub.engine.request import InProject, doc
+from hub.engine.result import Result
 from hub.engine.transaction import ReadTransaction
 from hub.ledger.entry import Opened, open_stored
 from hub.ledger.log import size_of
-from hub.oversight.history.results import HandoffMark, Lane, LeaseBar, SessionRecord, Timeline
+from hub.oversight.history.lease_bars import HELD, Bar, bars
+from hub.oversight.history.sessions import SessionRecord
 from hub.storage.sql import Queries
 from hub.work.conflicts import table as conflicts
 from hub.work.conflicts.results import Dispute
 from hub.work.handoffs import HandedOff
 from hub.work.leases import table as leases
 from hub.work.leases.changes import (
-    LeaseEnded,
     LeaseExpired,
     LeaseGranted,
     LeaseReleased,
     LeaseRevoked,
 )
-from hub.work.leases.results import holder_of
-from hub.work.leases.table import Lease
+from hub.work.leases.results import Holder, holder_of
 from hub.work.sessions import presence
-
-HELD = 2**63
-"""The end of a lease that has not ended."""
 
 SQL = Queries(__file__, "timeline")
 
@@ -42,63 +39,55 @@ _LABEL = 200
 _KINDS = (LeaseGranted, LeaseReleased, LeaseExpired, LeaseRevoked, HandedOff)
 
 
-class Bar(Struct):
-    handle: str
-    start: int
-    reason: str = ""
-    automatic: bool = False
-    end: int = HELD
-    cause: str = ""
-    paths: list[str] = []
+class ReadTimeline(InProject):
+    """See each session's leases and handoffs over time, and the conflicts between them."""
+
+    since: Annotated[str, doc("A time, or an age such as 6h", max_length=64)] = "1h"
 
 
-def bars(entries: Iterable[Opened], older: Iterable[Lease], since: int) -> list[Bar]:
-    """One bar for the paths that began and ended together, oldest first.
+class LeaseBar(Struct, kw_only=True):
+    """Paths that were held for the same stretch of time."""
 
-    `entries` start at `since`, and `older` are the standing leases that were granted before them.
-    """
-    standing = (
-        Bar(lease.handle, since, lease.reason, bool(lease.automatic), paths=[lease.path])
-        for lease in older
-    )
-    together: dict[tuple[object, ...], Bar] = {}
-    for bar in chain(standing, _per_path(entries, since)):
-        same = bar.handle, bar.start, bar.end, bar.reason, bar.automatic, bar.cause
-        if (first := together.setdefault(same, bar)) is not bar:
-            first.paths += bar.paths
-    return list(_join_edits(sorted(together.values(), key=lambda bar: (bar.start, bar.end))))
-
-
-def _per_path(entries: Iterable[Opened], since: int) -> Iterator[Bar]:
-    held: dict[tuple[str, str], Bar] = {}
-    for entry in entries:
-        change, at, handle = entry.change, entry.stamp.at, entry.stamp.by.handle
-        if isinstance(change, LeaseGranted):
-            for path in change.paths:
-                bar = Bar(handle, at, change.reason, change.automatic, paths=[path])
-                held[handle, index_key(path)] = bar
-        elif isinstance(change, LeaseEnded):
-            for path in change.paths:
-                granted = held.pop((change.holder, index_key(path)), None)
-                bar = granted or Bar(change.holder, since, paths=[path])
-                bar.end, bar.cause = at, change.cause
-                yield bar
-    yield from held.values()
+    paths: list[str]
+    """The first few."""
+    count: int
+    reason: str
+    automatic: bool
+    start: str
+    """No earlier than the timeline's `since`."""
+    end: str | None
+    """Null while they are held."""
+    cause: str
+    """Why they ended, such as released, handoff, expired or broken."""
 
 
-def _join_edits(ordered: Iterable[Bar]) -> Iterator[Bar]:
-    """Edit hooks lease file after file and free them together: that is one stretch of work."""
-    stretches: dict[tuple[str, int, str], Bar] = {}
-    for bar in ordered:
-        same = bar.handle, bar.end, bar.cause
-        first = stretches.setdefault(same, bar) if bar.automatic else bar
-        if first is bar:
-            yield bar
-        else:
-            first.paths += bar.paths
+class HandoffMark(Struct):
+    id: str
+    at: str
+    title: str
 
 
-def read(tx: ReadTransaction, asked_since: int) -> Timeline:
+class Lane(Struct):
+    session: SessionRecord
+    bars: list[LeaseBar] = []
+    handoffs: list[HandoffMark] = []
+    leases: list[Holder] = []
+    """Some of those that it holds now, the contested first."""
+    lease_count: int = 0
+
+
+class Timeline(Result):
+    since: str
+    now: str
+    complete: bool
+    """False if there was too much to draw, and `since` is later than was asked for."""
+    lanes: list[Lane]
+    conflicts: list[Dispute]
+
+
+@reads(ReadTimeline)
+def timeline(tx: ReadTransaction, request: ReadTimeline) -> Timeline:
+    asked_since = parse_bound("since", request.since, tx.now)
     first, since, entries = _window(tx, asked_since)
     standing = leases.listing(tx, _MOST_LEASES)
     disputes = conflicts.latest(tx, _MOST_CONFLICTS)
@@ -118,6 +107,25 @@ def read(tx: ReadTransaction, asked_since: int) -> Timeline:
         lanes=sorted((lanes[handle] for handle in shown), key=_place),
         conflicts=[Dispute.of(conflict) for conflict in disputes],
     )
+
+
+def _window(tx: ReadTransaction, since: int) -> tuple[int, int, list[Opened]]:
+    """The index and time at which the timeline starts, and its entries."""
+    first = tx.db.value(SQL.first_since, since=since)
+    if first is None:
+        return size_of(tx.db), since, []
+    found = sorted(
+        row
+        for change in _KINDS
+        for row in tx.db.rows(
+            SQL.newest_of_kind, kind=change.kind, first=first, limit=MOST_ENTRIES + 1
+        )
+    )
+    if len(found) > MOST_ENTRIES:
+        found = found[-MOST_ENTRIES:]
+        first, since = found[0]
+    indexes = [index for index, _ in found]
+    return first, since, tx.db.all(open_stored, SQL.by_indexes, indexes=indexes)
 
 
 class _Lanes(dict[str, Lane]):
@@ -148,25 +156,6 @@ class _Lanes(dict[str, Lane]):
 def _place(lane: Lane) -> tuple[bool, str, str]:
     """Those at work come first."""
     return lane.session.state != "at work", lane.session.started_at, lane.session.handle
-
-
-def _window(tx: ReadTransaction, since: int) -> tuple[int, int, list[Opened]]:
-    """The index and time at which the timeline starts, and its entries."""
-    first = tx.db.value(SQL.first_since, since=since)
-    if first is None:
-        return size_of(tx.db), since, []
-    found = sorted(
-        row
-        for change in _KINDS
-        for row in tx.db.rows(
-            SQL.newest_of_kind, kind=change.kind, first=first, limit=MOST_ENTRIES + 1
-        )
-    )
-    if len(found) > MOST_ENTRIES:
-        found = found[-MOST_ENTRIES:]
-        first, since = found[0]
-    indexes = [index for index, _ in found]
-    return first, since, tx.db.all(open_stored, SQL.by_indexes, indexes=indexes)
 
 
 def _public(bar: Bar) -> LeaseBar:

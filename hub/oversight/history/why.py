@@ -1,4 +1,4 @@
-"""The story of a path: who held it, and what was decided and handed off about it."""
+"""The history of a path: who held it, and what was decided and handed off about it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -36,7 +36,7 @@ from hub.work.leases.changes import (
 from hub.work.leases.results import Holder, holder_grid, holder_of
 
 
-class Tenure(Struct):
+class Holding(Struct):
     index: int
     handle: str
     paths: list[str]
@@ -61,7 +61,7 @@ class Mention(Struct):
     disputed: bool = False
 
 
-class Story:
+class PathHistory:
     def __init__(self, db: Sql, key: str, limit: int) -> None:
         self.db, self.key, self.limit = db, key, limit
 
@@ -74,32 +74,32 @@ class Story:
             yield from (row.opened() for row in rows)
             past, limit = rows[-1].idx if rows else None, min(2 * limit, MAX_ITEMS)
 
-    def tenures(self) -> list[Tenure]:
-        tenures: list[Tenure] = []
-        unended: dict[tuple[str, str], list[Tenure]] = {}
+    def holdings(self) -> list[Holding]:
+        holdings: list[Holding] = []
+        unended: dict[tuple[str, str], list[Holding]] = {}
         overlaps = Matcher([self.key]).matches
         for entry in islice(self._entries(LeaseGranted), self.limit):
             if isinstance(grant := entry.change, LeaseGranted):
                 stamp = entry.stamp
                 paths = [path for path in grant.paths if overlaps(index_key(path))]
-                tenures.append(
-                    Tenure(stamp.index, stamp.by.name, paths, grant.reason, rfc3339(stamp.at))
+                holdings.append(
+                    Holding(stamp.index, stamp.by.name, paths, grant.reason, rfc3339(stamp.at))
                 )
                 for path in paths:
-                    unended.setdefault((stamp.by.name, index_key(path)), []).append(tenures[-1])
-        if tenures:
-            self._end(unended, after=tenures[-1].index)
-        still_held = {tenure.index for some in unended.values() for tenure in some}
-        return [replace(t, until=None, end="") if t.index in still_held else t for t in tenures]
+                    unended.setdefault((stamp.by.name, index_key(path)), []).append(holdings[-1])
+        if holdings:
+            self._end(unended, after=holdings[-1].index)
+        still_held = {holding.index for some in unended.values() for holding in some}
+        return [replace(t, until=None, end="") if t.index in still_held else t for t in holdings]
 
-    def _end(self, unended: dict[tuple[str, str], list[Tenure]], after: int) -> None:
+    def _end(self, unended: dict[tuple[str, str], list[Holding]], after: int) -> None:
         for entry in self._entries(LeaseReleased, LeaseExpired, LeaseRevoked, after=after):
             if isinstance(ending := entry.change, LeaseEnded):
                 for path in ending.paths:
                     newest_first = unended.get((ending.holder, index_key(path)))
                     if newest_first and newest_first[-1].index < entry.stamp.index:
-                        tenure = newest_first.pop()
-                        tenure.until, tenure.end = rfc3339(entry.stamp.at), ending.cause
+                        holding = newest_first.pop()
+                        holding.until, holding.end = rfc3339(entry.stamp.at), ending.cause
 
     def memories(self, *, decisions: bool) -> list[Mention]:
         """The decisions that still stand, or the memories of every other kind."""
@@ -151,7 +151,7 @@ class PathStory(Result):
     path: str
     holders: list[Holder]
     """Who holds it now."""
-    held: list[Tenure]
+    held: list[Holding]
     decisions: list[Mention]
     """Those that still stand. Every list is newest first."""
     memories: list[Mention]
@@ -195,14 +195,14 @@ def _mentions(title: str, mentions: list[Mention]) -> Grid:
 @reads(Why, positional=("path",))
 def why(tx: ReadTransaction, request: Why) -> PathStory:
     path = normalise(request.path, tx.session.checkout if tx.session else "")
-    story = Story(tx.db, index_key(path), request.limit)
-    holders = [holder_of(lease, tx.now) for lease in leases.overlapping(tx, [story.key])]
+    history = PathHistory(tx.db, index_key(path), request.limit)
+    holders = [holder_of(lease, tx.now) for lease in leases.overlapping(tx, [history.key])]
     return PathStory(
         path=path,
         holders=holders[: request.limit],
-        held=story.tenures(),
-        decisions=story.memories(decisions=True),
-        memories=story.memories(decisions=False),
-        handoffs=story.handoffs(),
-        events=story.events(),
+        held=history.holdings(),
+        decisions=history.memories(decisions=True),
+        memories=history.memories(decisions=False),
+        handoffs=history.handoffs(),
+        events=history.events(),
     )

@@ -33,7 +33,9 @@ logger = logging.getLogger("baton")
 LARGE_LOG = 5000
 """From this many entries on, a log is worth starting a process for."""
 
-watcher: ContextVar[Callable[[Progress], None]] = ContextVar("watcher", default=lambda _: None)
+progress_listener: ContextVar[Callable[[Progress], None]] = ContextVar(
+    "progress_listener", default=lambda _: None
+)
 """Told how far the current request has come."""
 
 
@@ -62,10 +64,10 @@ class Auditor:
     async def run(self, job: Job) -> Verdict:
         hub = self._hub
         size = await hub.read(job.log, pages.extent, quick=True)
-        tell = watcher.get()
+        report = progress_listener.get()
 
         def progress(checked: int) -> None:
-            tell(Progress(job.log, checked, max(checked, size)))
+            report(Progress(job.log, checked, max(checked, size)))
 
         if size < LARGE_LOG:
             # Its thread cannot be stopped, so its scratch database must not be closed under it.

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from hub.ledger.change import TABLES
 from hub.oversight.verification.chain import Chain
 from hub.oversight.verification.replay import Replay
-from hub.oversight.verification.table_comparison import Row, Twins
+from hub.oversight.verification.table_comparison import Row, TableComparison
 from hub.oversight.verification.verdict import MOST_PROBLEMS, Damage, Problem, Tree, Verdict
 from hub.storage.database import Database
 from hub.storage.sql import Queries, Sql, Tx
@@ -45,7 +45,7 @@ class _Inspection:
         self._database = database
         self._replay = replay
         self._log = replay.chain.log
-        self._tables = [Twins(table, replay.scratch) for table in TABLES.values()]
+        self._tables = [TableComparison(table, replay.scratch) for table in TABLES.values()]
         self._mended: Counter[str] = Counter()
 
     async def run(self, mend: bool, progress: Callable[[int], None]) -> Verdict:
@@ -83,23 +83,23 @@ class _Inspection:
                 last = replay.chain.tree.size - 1
                 message = f"Entry {last} left other times in table logs than it has."
                 yield Problem(index=last, message=message, table="logs")
-        for twins in self._tables:
-            yield from map(twins.problem, twins.differences(db))
+        for table in self._tables:
+            yield from map(table.problem, table.differences(db))
 
     async def _mend(self) -> None:
         """Only wrong rows are written, a few at a time, so no right lease is ever missing."""
         wrong = await self._read(self._wrong_keys)
-        for twins, keys in wrong:
+        for table, keys in wrong:
             for start in range(0, len(keys), _MENDED_AT_ONCE):
-                await self._write(partial(twins.mend, keys=keys[start : start + _MENDED_AT_ONCE]))
-            self._mended += Counter({twins.name: len(keys)})
+                await self._write(partial(table.mend, keys=keys[start : start + _MENDED_AT_ONCE]))
+            self._mended += Counter({table.name: len(keys)})
         while self._replay.misfiled:
             await self._write(self._refile)
         await self._write(self._settle)
 
-    def _wrong_keys(self, db: Sql) -> list[tuple[Twins, list[Row]]]:
+    def _wrong_keys(self, db: Sql) -> list[tuple[TableComparison, list[Row]]]:
         self._replay.finish(db)
-        return [(twins, twins.wrong_keys(db)) for twins in self._tables]
+        return [(table, table.wrong_keys(db)) for table in self._tables]
 
     async def _write(self, work: Callable[[Sql], None]) -> None:
         def caught_up(tx: Tx) -> None:

@@ -57,7 +57,7 @@ def verifier_of(public: bytes, log: str) -> Verifier:
     return Verifier(f"baton/{key}/{quote(log)}", public)
 
 
-class Claim(Struct):
+class ReadCheckpoint(Struct):
     """What a checkpoint says, and whether it is as its key signed it."""
 
     log: str
@@ -66,9 +66,9 @@ class Claim(Struct):
     authentic: bool
 
 
-def claims_in(text: str) -> list[Claim]:
+def checkpoints_in(text: str) -> list[ReadCheckpoint]:
     try:
-        return [_claim(checkpoint) for checkpoint in read_checkpoints(text)]
+        return [_interpret(checkpoint) for checkpoint in read_checkpoints(text)]
     except ValueError as error:
         raise Invalid(
             f"That is not a checkpoint: {error}. Give a file that `baton checkpoint` wrote.",
@@ -76,23 +76,23 @@ def claims_in(text: str) -> list[Claim]:
         ) from None
 
 
-def _claim(checkpoint: Checkpoint) -> Claim:
+def _interpret(checkpoint: Checkpoint) -> ReadCheckpoint:
     if not (origin := re.fullmatch(_ORIGIN, checkpoint.origin, re.ASCII)) or not checkpoint.size:
         raise ValueError("no Baton hub would sign it")
     key = Verifier(checkpoint.origin, urlsafe_b64decode(origin[1] + "="))
     tree = Tree(checkpoint.size, checkpoint.root)
-    return Claim(unquote(origin[2]), tree, key, checkpoint.is_signed_by(key))
+    return ReadCheckpoint(unquote(origin[2]), tree, key, checkpoint.is_signed_by(key))
 
 
-def objection(claim: Claim, trusted: set[bytes] | None) -> str:
+def objection(signed: ReadCheckpoint, trusted: set[bytes] | None) -> str:
     """Why a checkpoint proves nothing, if so. With None, any key will do."""
-    size = claim.tree.size
-    if not claim.authentic:
+    size = signed.tree.size
+    if not signed.authentic:
         return f"The checkpoint of {size} entries has a bad signature: it was changed."
-    if trusted is not None and claim.key.public not in trusted:
+    if trusted is not None and signed.key.public not in trusted:
         return (
             f"The checkpoint of {size} entries was signed by an unknown key. If you trust that "
-            f"key, add --key {claim.key}"
+            f"key, add --key {signed.key}"
         )
     return ""
 

@@ -13,19 +13,19 @@ from hub.ledger.erasures.changes import ProseErased
 from hub.ledger.merkle import HASH_SIZE, leaf_hash
 from hub.oversight.history.lines import Line, line_of
 from hub.oversight.verification.chain import Chain
-from hub.oversight.verification.keys import Claim, claims_in, objection, read_key
+from hub.oversight.verification.keys import ReadCheckpoint, checkpoints_in, objection, read_key
 from hub.oversight.verification.verdict import Damage, Problem, Verdict
 
 _decode_line = msgspec.json.Decoder(Line).decode
 
 
-class Offline:
+class OfflineVerifier:
     """A file vouches only for itself. Trust comes from a key or checkpoints kept apart from it."""
 
     def __init__(self, checkpoints: str = "", key: str = "") -> None:
-        self.kept = claims_in(checkpoints) if checkpoints else []
+        self.kept = checkpoints_in(checkpoints) if checkpoints else []
         self._named = {read_key(key)} if key else None
-        self.signer: Claim | None = None
+        self.signer: ReadCheckpoint | None = None
         """The file's own checkpoint."""
         self.leaf = ""
         """The entry that a receipt is for."""
@@ -43,11 +43,11 @@ class Offline:
         return self._export(_log_of(first), concatenate([first], lines))
 
     def _export(self, log: str, lines: Iterator[str]) -> Verdict:
-        kept = [claim for claim in self.kept if claim.log == log]
+        kept = [signed for signed in self.kept if signed.log == log]
         if log and self.kept and not kept:
             raise Invalid(f"That is a checkpoint of {name(self.kept[0].log)}, not of {name(log)}.")
         self.kept = kept
-        chain = Chain(log, [claim.tree for claim in self.kept if claim.authentic])
+        chain = Chain(log, [signed.tree for signed in self.kept if signed.authentic])
         try:
             for text in filter(str.strip, lines):
                 self._entry(chain, text)
@@ -59,13 +59,13 @@ class Offline:
             chain.end()
         except Damage as damage:
             return chain.verdict([damage.problem])
-        faults = [objection(claim, None) for claim in self.kept]
+        faults = [objection(signed, None) for signed in self.kept]
         faults.append(objection(self.signer, self._trusted()))
         return chain.verdict([Problem(index=0, message=fault) for fault in faults if fault])
 
     def _trusted(self) -> set[bytes] | None:
         """Entries after a kept checkpoint are vouched for by its key alone."""
-        return self._named or {claim.key.public for claim in self.kept} or None
+        return self._named or {signed.key.public for signed in self.kept} or None
 
     def _entry(self, chain: Chain, text: str) -> None:
         index = chain.tree.size
@@ -79,7 +79,7 @@ class Offline:
             raise Damage(index, "was changed: it does not match its hash")
         leaf = chain.read(index, stored, line.salt, line.prose)
         if line.checkpoint:
-            self.signer = _own_claim(line.checkpoint, index)
+            self.signer = _own_checkpoint(line.checkpoint, index)
             chain.witness(msgspec.structs.replace(self.signer.tree, witness="its own checkpoint"))
             line.checkpoint = ""
         if line != line_of(line):
@@ -97,7 +97,7 @@ class Offline:
             receipt = notes.read_receipt(text)
         except ValueError as error:
             raise Invalid(f"That is not a receipt: {error}.") from None
-        self.signer = signer = claims_in(receipt.checkpoint)[0]
+        self.signer = signer = checkpoints_in(receipt.checkpoint)[0]
         self.leaf = receipt.extra.decode(errors="replace")
         size, root, index = signer.tree.size, signer.tree.root, receipt.index
         fault = objection(signer, self._named)
@@ -109,9 +109,9 @@ class Offline:
         )
 
 
-def _own_claim(checkpoint: str, index: int) -> Claim:
+def _own_checkpoint(checkpoint: str, index: int) -> ReadCheckpoint:
     try:
-        return claims_in(checkpoint)[0]
+        return checkpoints_in(checkpoint)[0]
     except Invalid:
         raise Damage(index, "has a checkpoint that cannot be read") from None
 

@@ -18,7 +18,7 @@ from hub.ledger.log import size_of
 from hub.oversight.scope import InLog
 from hub.oversight.verification.auditor import Auditor
 from hub.oversight.verification.inspection import Job
-from hub.oversight.verification.keys import claims_in, objection, read_key, read_keys
+from hub.oversight.verification.keys import checkpoints_in, objection, read_key, read_keys
 from hub.oversight.verification.verdict import Problem, Verdict
 from hub.storage.sql import Queries
 
@@ -130,8 +130,8 @@ async def verify_against(
     context: RequestContext, checkpoints: str, project: str, key: str
 ) -> tuple[list[Verdict], int]:
     """A verdict on `project`, or on each log that has a checkpoint; and how many were used."""
-    claims = claims_in(checkpoints)
-    logs = list(dict.fromkeys(claim.log for claim in claims))
+    given = checkpoints_in(checkpoints)
+    logs = list(dict.fromkeys(signed.log for signed in given))
     if project and project_name(project) not in logs:
         raise Invalid(f"That is a checkpoint of {names(logs)}, not of {name(project)}.")
     logs = [project_name(project)] if project else logs
@@ -142,10 +142,10 @@ async def verify_against(
 
     verdicts = []
     for log in logs:
-        judged = [(c.tree, objection(c, trusted)) for c in claims if c.log == log]
+        judged = [(c.tree, objection(c, trusted)) for c in given if c.log == log]
         job = Job(log, [tree for tree, fault in judged if not fault])
         verdict = await context.hub.service(Auditor).run(job)
         verdict.problems += [Problem(index=0, message=fault) for _, fault in judged if fault]
         verdict.ok = not verdict.problems
         verdicts.append(verdict)
-    return verdicts, sum(claim.log in logs for claim in claims)
+    return verdicts, sum(signed.log in logs for signed in given)

@@ -1,4 +1,4 @@
-"""Compares a stored table with its replayed twin, and mends it."""
+"""Compares a stored table with its replayed expected, and mends it."""
 
 import heapq
 import sqlite3
@@ -21,7 +21,7 @@ class Difference(NamedTuple):
     replayed: Row | None
 
 
-class Twins:
+class TableComparison:
     """A table in the hub's database, and the same table in a replay's scratch database."""
 
     def __init__(self, table: Table, scratch: sqlite3.Connection) -> None:
@@ -40,9 +40,9 @@ class Twins:
         replayed = self._scratch.execute(f"{self._select} {self._order}", db.bound)
         stored = self._stored(db)
         for row in stored:
-            if row != (twin := replayed.fetchone()):
+            if row != (expected := replayed.fetchone()):
                 ours = _marked(row, stored, "stored")
-                theirs = _marked(twin, replayed, "replayed") if twin else iter(())
+                theirs = _marked(expected, replayed, "replayed") if expected else iter(())
                 yield from self._merged(ours, theirs)
         yield from (Difference(row[: len(self._key)], None, row) for row in replayed)
 

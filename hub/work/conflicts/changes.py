@@ -149,7 +149,7 @@ class ConflictDecided(ConflictStep):
 
 
 class ConflictClosed(ConflictStep):
-    kind, state, chatter = "conflict.closed", "closed", True
+    kind, state, routine = "conflict.closed", "closed", True
     verb = "closed conflict {id}, as {holder}'s lease on {paths} has ended"
 
     def notice(self, stamp: Stamp) -> Notice:
@@ -158,7 +158,7 @@ class ConflictClosed(ConflictStep):
 
 
 class ConflictWithdrawn(ConflictStep):
-    kind, state, chatter = "conflict.withdrawn", "withdrawn", True
+    kind, state, routine = "conflict.withdrawn", "withdrawn", True
     verb = "closed conflict {id}, as {requester} has left"
 
     def _told(self) -> Sequence[str]:

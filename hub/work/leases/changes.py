@@ -32,7 +32,7 @@ class _OnPaths(Change):
 class LeaseGranted(_OnPaths, omit_defaults=True):
     kind = "lease.granted"
     prose = ("reason",)
-    chatter = True
+    routine = True
 
     reason: str
     ttl: int
@@ -73,7 +73,7 @@ class LeaseRenewed(_OnPaths, omit_defaults=True):
 
     kind = "lease.renewed"
     prose = ("reason",)
-    chatter = True
+    routine = True
 
     reason: str
     ttl: int
@@ -150,7 +150,7 @@ class LeaseEnded(_OnPaths, Announced):
 
 class LeaseReleased(LeaseEnded):
     kind = "lease.released"
-    chatter = True
+    routine = True
     verbs = {
         "released": "released {paths}",
         "ended": "released {paths} as its chat ended",

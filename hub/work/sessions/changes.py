@@ -52,7 +52,7 @@ class SessionResumed(_Placed):
     """An empty task keeps the one before."""
 
     kind = "session.resumed"
-    chatter = True
+    routine = True
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
         db.run(SQL.resume, handle=stamp.by.handle, **self._place())
@@ -65,7 +65,7 @@ class SessionResumed(_Placed):
 
 class SessionEnded(Change):
     kind = "session.ended"
-    chatter = True
+    routine = True
 
     handle: str
     silent: bool

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,24 +9,17 @@ import msgspec
 
 from hub.base.batching import STEP_ITEMS, slices
 from hub.base.redaction.masking import redact
-from hub.base.times import DAY, parse_instant
 from hub.engine.context import RequestContext
 from hub.engine.transaction import WriteTransaction
-from hub.errors import BatonError, Invalid
+from hub.errors import BatonError
 from hub.ledger.erasures.table import subject_of
 from hub.oversight.erasure.eraser import Eraser
-from hub.oversight.exchange import erasures, memories, work
 from hub.oversight.exchange.checking import checked
-from hub.oversight.exchange.plans import Plan, duplicate, waiting
+from hub.oversight.exchange.planners import plan_for
+from hub.oversight.exchange.plans import duplicate
 from hub.oversight.exchange.records import (
     Erasure,
-    Forgetting,
-    Handoff,
-    Memory,
     Record,
-    Todo,
-    TodoEnd,
-    TodoOrder,
 )
 from hub.oversight.exchange.requests import AddRecords, RecordsAdded, SkippedRecord
 from hub.storage.sql import Sql
@@ -38,18 +30,8 @@ _SLICE = 5
 # A file or an id in a list is a row or two to write, which costs as much as this much text.
 _LISTED_BYTES = 512
 
-_PLANNERS: dict[type[Record], Callable[..., Plan]] = {
-    Memory: memories.memory,
-    Forgetting: memories.forgetting,
-    Erasure: erasures.erasure,
-    Handoff: work.handoff,
-    Todo: work.todo,
-    TodoOrder: work.todo_order,
-    TodoEnd: work.todo_end,
-}
 
-
-async def take_in(context: RequestContext, log: str, request: AddRecords) -> RecordsAdded:
+async def add_all(context: RequestContext, log: str, request: AddRecords) -> RecordsAdded:
     hub = context.hub
     records, refused = await asyncio.to_thread(_check, request.records)
     result = RecordsAdded(0, refused)
@@ -100,7 +82,7 @@ def _add(records: dict[int, Record], dry_run: bool, tx: WriteTransaction) -> Rec
     result = RecordsAdded(0, [])
     for position, record in records.items():
         try:
-            plan = _plan(tx, record)
+            plan = plan_for(tx, record)
             if plan.kept_out:
                 result.kept_out.append(position)
             if plan.carry_out is None:
@@ -114,13 +96,3 @@ def _add(records: dict[int, Record], dry_run: bool, tx: WriteTransaction) -> Rec
         if not dry_run:
             plan.carry_out()
     return result
-
-
-def _plan(tx: WriteTransaction, record: Record) -> Plan:
-    # A date in the future would stay at the top of every briefing until then.
-    if parse_instant(record.at) > tx.now + DAY:
-        raise waiting(f"It is dated {record.at}, in the future. Is a clock wrong?")
-    is_work = isinstance(record, Handoff | Todo | TodoOrder | TodoEnd)
-    if is_work and tx.log == tx.principal.personal_log:
-        raise Invalid("Only memories can be personal.")
-    return _PLANNERS[type(record)](tx, record)

@@ -16,7 +16,7 @@ from hub.errors import Invalid, Refused
 _LARGEST_LIST = 64 * 1024
 
 
-class Audience:
+class Recipients:
     def __init__(self, folder: Folder, kept_in: Path) -> None:
         self._folder = folder
         self._accepted_file = kept_in / f"{digest(folder.repository or folder.root)}.recipients"

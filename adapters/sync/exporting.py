@@ -1,10 +1,12 @@
-"""Exports the hub's records that the folder lacks."""
+"""Exports the records that the folder lacks, and replaces files that show too much."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from adapters.sync import files
-from adapters.sync.index import Known
-from adapters.sync.run import Run
+from adapters.sync.files import PLAIN
+from adapters.sync.index import IndexedFile
+from adapters.sync.run import SyncRun
+from hub.base.quoting import names
 from hub.client import transfer
 from hub.oversight.exchange.checking import redacted
 from hub.oversight.exchange.records import Erasure, Record
@@ -13,7 +15,7 @@ _FULL_FILE_BYTES = 1024 * 1024
 
 
 def export_new(
-    run: Run, project: str, recipients: list[str], may_export: Callable[[], bool]
+    run: SyncRun, project: str, recipients: list[str], may_export: Callable[[], bool]
 ) -> bool:
     """Says whether it was allowed. `may_export` is asked only if there is something to export."""
     progress = run.index.progress[project]
@@ -30,7 +32,34 @@ def export_new(
     return True
 
 
-def _missing(run: Run, project: str, recipients: Sequence[str]) -> Iterator[Record]:
+def scrub(run: SyncRun, project: str, recipients: list[str], *, tracked_too: bool) -> None:
+    """What git already has is left alone unless the user asks, since merges rely on that."""
+    known = {name: each for name, each in run.index.files().items() if each.project == project}
+    faults = {
+        "Erased text is still in": run.index.with_erased_text(project),
+        "Text that is not encrypted is still in": [
+            name for name in sorted(known) if recipients and name.endswith(PLAIN)
+        ],
+    }
+    faulty = {name for found in faults.values() for name in found}
+    kept = run.folder.tracked() if faulty and not tracked_too else set()
+    replaced = {name for name in faulty - kept if known[name].settled}
+    for name in replaced:
+        run.index.drop_file(name, project)
+    if replaced:
+        export_new(run, project, recipients, lambda: True)
+    for name in sorted(replaced):  # Only now, when all else that they held is in other files.
+        (run.folder.records / name).unlink()
+        run.outcome.removed.append(name)
+    for fault, found in faults.items():
+        if left := [name for name in found if name not in replaced]:
+            run.outcome.notes.append(
+                f"{fault} {names(left, 3)}. `baton sync --scrub` replaces such files; git's "
+                "history keeps them until you rewrite it."
+            )
+
+
+def _missing(run: SyncRun, project: str, recipients: Sequence[str]) -> Iterator[Record]:
     for page in transfer.pages(run.client, project, run.index.progress[project].exported):
         records = transfer.records_of(page)
         run.index.note_erased(project, (r.id for r in records if isinstance(r, Erasure)))
@@ -54,10 +83,10 @@ def _batches(records: Iterator[Record]) -> Iterator[dict[bytes, Record]]:
         yield batch
 
 
-def _write(run: Run, project: str, batch: dict[bytes, Record], recipients: list[str]) -> None:
+def _write(run: SyncRun, project: str, batch: dict[bytes, Record], recipients: list[str]) -> None:
     content = files.compose(project, list(batch), recipients)
     name, stamp = run.folder.add(content, encrypted=bool(recipients))
     records = list(batch.values())
-    run.index.note_file(name, Known(stamp, project, True), recipients, records)
+    run.index.note_file(name, IndexedFile(stamp, project, True), recipients, records)
     run.outcome.written.append(name)
     run.outcome.exported += len(records)

@@ -1,6 +1,6 @@
 """Finds the paths in the ledger that overlap a given one, without reading the others.
 
-A run is the entries of one kind that touch one path.
+A found is the entries of one kind that touch one path.
 """
 
 import re
@@ -34,7 +34,7 @@ def range_within(key: str) -> Range:
 
 def within(db: Sql, key: str) -> Iterator[tuple[str, str]]:
     """The runs of the overlapping paths in that range."""
-    return _runs(db, key, [range_within(key)])
+    return _overlapping(db, key, [range_within(key)])
 
 
 def around(db: Sql, key: str) -> Iterator[tuple[str, str]]:
@@ -43,24 +43,24 @@ def around(db: Sql, key: str) -> Iterator[tuple[str, str]]:
     names = [head[: slash.start()] for slash in re.finditer("/|$", head)]
     ranges = [(name, name + _BEFORE_EVERY_CHARACTER) for name in names]
     ranges += [_starting(head[:end] + c) for end in range(len(head) + 1) for c in _WILDCARDS]
-    return _runs(db, key, sorted(ranges))
+    return _overlapping(db, key, sorted(ranges))
 
 
-def _runs(db: Sql, wanted: str, ranges: list[Range]) -> Iterator[tuple[str, str]]:
-    """Each look-up lands on a run in a range, or shows which ranges are empty."""
-    run: tuple[str, str] | None = ("", "")
+def _overlapping(db: Sql, wanted: str, ranges: list[Range]) -> Iterator[tuple[str, str]]:
+    """Each look-up lands on a found in a range, or shows which ranges are empty."""
+    found: tuple[str, str] | None = ("", "")
     overlaps = Matcher([wanted]).matches
     for low, high in ranges:
-        if run and (run[0] < low or not run[0]):
-            run = _next_run(db, low)
-        while run and run[0] < high:
-            key, kind = run
+        if found and (found[0] < low or not found[0]):
+            found = _next_path(db, low)
+        while found and found[0] < high:
+            key, kind = found
             if overlaps(key):
-                yield run
-                run = _next_run(db, key, kind + _BEFORE_EVERY_CHARACTER)
+                yield found
+                found = _next_path(db, key, kind + _BEFORE_EVERY_CHARACTER)
             else:
-                run = _next_run(db, key + _BEFORE_EVERY_CHARACTER)
+                found = _next_path(db, key + _BEFORE_EVERY_CHARACTER)
 
 
-def _next_run(db: Sql, key: str, kind: str = "") -> tuple[str, str] | None:
-    return db.one(lambda *run: run, SQL.next_run, key=key, kind=kind)
+def _next_path(db: Sql, key: str, kind: str = "") -> tuple[str, str] | None:
+    return db.one(lambda *found: found, SQL.next_path, key=key, kind=kind)
