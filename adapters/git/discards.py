@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from adapters.git.arguments import EVERYTHING, Arguments
 from adapters.git.calls import GitCall
-from adapters.git.run import changed_files, git, git_names
+from hub.base.discovery.git import changed_files, git, git_names
 from hub.base.discovery.layout import find_work_tree
 
 

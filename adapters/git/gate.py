@@ -1,18 +1,18 @@
 """`baton-hook git`: refuse a commit of files that someone else has leased."""
 
 import os
-import socket
 import sys
 
 from adapters.git.install import REFUSED
-from adapters.git.run import changed_files
 from adapters.hooks.enrolment import Checkout, find_checkout
 from adapters.hooks.link import SHELL, in_requests
 from adapters.hooks.local_hub import call
 from adapters.hooks.scratch import age, every_chat
 from adapters.hooks.transport import HubError
 from hub.base.discovery.environment import login_name, named_chats, persons_chat
+from hub.base.discovery.git import changed_files
 from hub.base.discovery.hub_address import find_hub, setting
+from hub.base.discovery.machine import this_machine
 from hub.errors import Invalid
 
 # These commits stage what others wrote elsewhere, which is not the committer's edit.
@@ -48,7 +48,7 @@ def _obstacles(folder: str) -> list[str]:
         return []
     if any(os.path.exists(os.path.join(checkout.tree.git_dir, name)) for name in MERGING):
         return []
-    machine = socket.gethostname()
+    machine = this_machine()
     person = persons_chat(login_name(), machine, checkout.root)
     request = {
         "project": checkout.project,

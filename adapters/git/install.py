@@ -11,8 +11,7 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
-from adapters.git.run import git
-from hub.base.discovery.git_version import git_problem
+from hub.base.discovery.git import git, git_problem
 from hub.base.discovery.hub_address import home
 from hub.base.files import write_whole
 

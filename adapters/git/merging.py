@@ -2,7 +2,7 @@
 
 import os
 
-from adapters.git.run import changed_files, git, literal
+from hub.base.discovery.git import changed_files, git, literal
 from hub.base.discovery.layout import find_work_tree
 
 

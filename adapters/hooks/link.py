@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import _socket
-
 from adapters.hooks import local_hub
 from adapters.hooks.scratch import Scratch, file_name
 from adapters.hooks.transport import HubError
 from hub.base.discovery.hub_address import find_hub
+from hub.base.discovery.machine import this_machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class Link:
             "project": checkout.project,
             "agent": self.agent,
             "chat": self.chat,
-            "machine": _socket.gethostname(),
+            "machine": this_machine(),
             "checkout": checkout.root,
             "branch": branch,
             "base": base,

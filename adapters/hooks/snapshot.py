@@ -17,7 +17,7 @@ def take(root: str, watch: list[str]) -> dict[str, str]:
         else:
             names.append(name)
     if pathspecs:
-        from adapters.git.run import visible_files
+        from hub.base.discovery.git import visible_files
 
         names += visible_files(root, *pathspecs)
     return {name: stamp for name in names if (stamp := _stamp(f"{root}/{name}"))}

@@ -12,7 +12,7 @@ from adapters.setup.clients import CLIENTS, Client
 from adapters.setup.instructions import instruction_parts
 from adapters.setup.launch import Launch
 from hub.base.discovery.checkout import Checkout
-from hub.base.discovery.git_version import git_problem
+from hub.base.discovery.git import git_problem
 from hub.errors import Refused
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from adapters.soul.shapes import Fields
 from hub.base.names import slug
+from hub.base.paths.spelling import first_host_name
 from hub.brain.drafts import Remember
 from hub.brain.operations.remember import Remembered, save
 from hub.engine.arguments import parse
@@ -32,7 +33,7 @@ class InCheckout(ForProject, kw_only=True):
 
     def chat(self, agent: str) -> str:
         """One name in one checkout is one session, across restarts of the client and the hub."""
-        return f"soul {slug(agent)} {self.machine} {self.checkout}"
+        return f"soul {slug(agent)} {first_host_name(self.machine)} {self.checkout}"
 
 
 class AsAgent(InCheckout, kw_only=True):

@@ -1,11 +1,11 @@
 """The tool arguments that a model need not give, because this machine knows them."""
 
-import socket
 from pathlib import Path
 from typing import Any
 
 from adapters.hooks import enrolment
 from hub.base.discovery.checkout import find_checkout
+from hub.base.discovery.machine import this_machine
 
 
 def add_place(call: dict[str, Any], *, every_tool: bool) -> None:
@@ -14,7 +14,7 @@ def add_place(call: dict[str, Any], *, every_tool: bool) -> None:
     if not isinstance(arguments, dict):
         return
     if every_tool or (call.get("name") == "boot" and not arguments.get("session")):
-        place = {"machine": socket.gethostname()}
+        place = {"machine": this_machine()}
         checkout = find_checkout(Path.cwd())
         # A desktop client starts its servers in the home folder, or anywhere.
         in_project = checkout.git_dir and not Path.home().resolve().is_relative_to(checkout.root)

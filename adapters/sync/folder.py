@@ -7,8 +7,8 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-from adapters.git.run import git, git_names
 from adapters.sync.files import ENCRYPTED, PLAIN
+from hub.base.discovery.git import git, git_names
 from hub.base.files import PRIVATE, write_whole
 from hub.base.ids import new_id
 from hub.errors import Invalid

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import socket
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +13,7 @@ import msgspec
 
 from hub.base.discovery.checkout import Checkout, find_checkout, find_project
 from hub.base.discovery.environment import login_name, named_chats, persons_chat
+from hub.base.discovery.machine import this_machine
 from hub.base.paths.spelling import normalise
 from hub.base.settings import Settings
 from hub.cli.output import warn
@@ -68,7 +68,7 @@ class Here:
     def place(self) -> dict[str, str]:
         """What `boot` wants to know of this checkout."""
         root, _, branch = self.checkout
-        return {"checkout": str(root), "branch": branch, "machine": socket.gethostname()}
+        return {"checkout": str(root), "branch": branch, "machine": this_machine()}
 
     def session(self, *, create: bool = True) -> str:
         """The named session; in an agent's shell, its chat's; or else this person's own."""

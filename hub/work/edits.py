@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from hub.base.paths.spelling import as_file, index_key, same_folder
+from hub.base.paths.spelling import as_file, index_key, same_folder, same_machine
 from hub.base.quoting import name, names
 from hub.base.times import WEEK, ago
 from hub.engine.request import MAX_ITEMS
@@ -54,7 +54,10 @@ def unreported(tx: ReadTransaction, handle: str) -> list[str]:
 def by_others_here(tx: ReadTransaction, limit: int) -> list[Edit]:
     """Other sessions' edits in the caller's checkout, latest first."""
     me = tx.me
-    found = tx.db.all(Edit, SQL.by_others, handle=me.handle, machine=me.machine, limit=limit)
+    mine = [machine for (machine,) in tx.db.rows(SQL.machines) if same_machine(machine, me.machine)]
+    if not mine:
+        return []
+    found = tx.db.all(Edit, SQL.by_others, handle=me.handle, machines=mine, limit=limit)
     return [edit for edit in found if same_folder(edit.checkout, me.checkout)]
 
 

@@ -54,5 +54,8 @@ LIMIT 500;
                                           ORDER BY entry DESC LIMIT 1000) AS latest)
 ORDER BY e.entry DESC LIMIT 200;
 
--- by_others: The latest edits of other sessions on one machine.
-{columns} AND e.handle <> :handle AND e.machine = :machine ORDER BY e.entry DESC LIMIT :limit;
+-- machines: Each name under which a machine has edited.
+SELECT DISTINCT machine FROM edits WHERE log = :log;
+
+-- by_others: The latest edits of other sessions on one machine, under any of its names.
+{columns} AND e.handle <> :handle AND e.machine IN :machines ORDER BY e.entry DESC LIMIT :limit;

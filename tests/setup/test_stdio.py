@@ -114,7 +114,8 @@ async def test_a_new_session_learns_its_checkout_and_machine(machine, lite_hub):
     async with bridge(machine, env=at(lite_hub), cwd=machine.home) as client:
         await say(client, "boot", project=PROJECT, agent="jack")
 
-    assert set(lite_hub.sql("SELECT agent, machine, checkout, branch FROM sessions")) == {
+    sessions = lite_hub.sql("SELECT agent, machine, checkout, branch FROM sessions")
+    assert {(agent, names.split(",")[0], *place) for agent, names, *place in sessions} == {
         ("rose", socket.gethostname(), str(machine.repository), "main"),
         ("jack", socket.gethostname(), "", ""),
     }

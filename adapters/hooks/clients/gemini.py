@@ -81,7 +81,7 @@ def _would_be_searched(cwd: str, path: str) -> bool:
 
 
 def _only_match(cwd: str, suffix: str) -> str:
-    from adapters.git.run import visible_files
+    from hub.base.discovery.git import visible_files
 
     matches = [name for name in visible_files(cwd) if name.endswith(f"/{suffix}")]
     return matches[0] if len(matches) == 1 else suffix

@@ -2,12 +2,11 @@
 
 import os
 import re
-import subprocess
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from hub.base.discovery.git_version import UNKNOWN_OPTION, require_git
+from hub.base.discovery.git import git as run_git
 from hub.base.names import fold
 from hub.errors import Invalid
 
@@ -23,14 +22,7 @@ class Checkout(NamedTuple):
 
 
 def git(folder: Path, *arguments: str) -> str:
-    """Git's output, or nothing if it fails or is not installed."""
-    try:
-        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
-    except FileNotFoundError:
-        return ""
-    if done.returncode == UNKNOWN_OPTION:
-        require_git()
-    return os.fsdecode(done.stdout).rstrip("\r\n") if done.returncode == 0 else ""
+    return run_git(str(folder), *arguments) or ""
 
 
 def find_checkout(folder: Path) -> Checkout:

@@ -3,6 +3,8 @@
 import getpass
 from collections.abc import Mapping
 
+from hub.base.paths.spelling import first_host_name
+
 CHAT_VARIABLES = {
     "BATON_CHAT": "",
     "CLAUDE_CODE_SESSION_ID": "claude-code:",
@@ -25,4 +27,4 @@ def login_name() -> str:
 
 def persons_chat(person: str, machine: str, checkout: str) -> str:
     """The name of the session that the hub keeps for a person's own commands."""
-    return f"cli {person} {machine} {checkout}"
+    return f"cli {person} {first_host_name(machine)} {checkout}"

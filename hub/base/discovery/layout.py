@@ -22,7 +22,7 @@ class WorkTree:
             return None, head or None
         ref = head.removeprefix("ref: ")
         if ref == "refs/heads/.invalid":  # The reftable format keeps refs in binary files.
-            from adapters.git.run import git
+            from hub.base.discovery.git import git
 
             branch = git(self.top, "branch", "--show-current")
             return branch or None, git(self.top, "rev-parse", "HEAD")

@@ -1,4 +1,4 @@
-"""Brings every spelling of a path to one form."""
+"""Brings every spelling of a path to one form, and tells whether two spell one checkout."""
 
 import re
 import unicodedata
@@ -34,7 +34,8 @@ def normalise(path: str, checkout: str = "") -> str:
     if ".." in segments:
         raise _outside(path, "climbs out of the checkout")
     is_folder = text.endswith(("/", "/.", "/..")) and segments[-1:] != [ANY_DEPTH]
-    relative = "/".join(segments) + "/" * is_folder if segments else ANY_DEPTH
+    ending = "/" if is_folder else ""
+    relative = "/".join(segments) + ending if segments else ANY_DEPTH
     if relative != relative.strip():
         raise Invalid(f"{path[:80]!r} starts or ends with a space. Write `?` in its place.")
     # What looked like a credential is gone, so the lease must cover whatever stood there.
@@ -67,9 +68,29 @@ def index_key(relative: str) -> str:
     return fold(relative + ANY_DEPTH if relative.endswith("/") else relative)
 
 
+def same_checkout(machine: str, folder: str, other_machine: str, other_folder: str) -> bool:
+    """Whether two places may be one checkout. What is unknown may be the same."""
+    unknown_folder = not (folder and other_folder)
+    return same_machine(machine, other_machine) and (
+        unknown_folder or same_folder(folder, other_folder)
+    )
+
+
+def same_machine(one: str, other: str) -> bool:
+    """A machine gives all its names, with commas between. One shared name is enough."""
+    if one == other or not (one and other):
+        return True
+    return not set(fold(one).split(",")).isdisjoint(fold(other).split(","))
+
+
 def same_folder(one: str, other: str) -> bool:
-    """Whether two absolute paths spell one checkout."""
+    """Whether two absolute paths spell one folder."""
     return one == other or _folded(one) == _folded(other)
+
+
+def first_host_name(machine: str) -> str:
+    """The one of a machine's names that never changes and that people know."""
+    return machine.partition(",")[0]
 
 
 def _with_slashes(path: str) -> str:
@@ -90,16 +111,30 @@ def _resolve(text: str, path: str) -> list[str]:
 
 
 def _folded(checkout: str) -> list[str]:
-    return _resolve(fold(_with_slashes(checkout)), checkout)
+    return _without_mount(_resolve(fold(_with_slashes(checkout)), checkout))
+
+
+def _without_mount(segments: list[str]) -> list[str]:
+    """One spelling for a folder that Windows, WSL or macOS shows under several."""
+    match segments:
+        case ["wsl$" | "wsl.localhost", _, *rest] | ["system", "volumes", "data", *rest]:
+            return _without_mount(rest)
+        case ["private", "tmp" | "var", *_]:
+            return segments[1:]
+        case ["mnt" | "cygdrive", drive, *rest] | [drive, *rest] if len(drive) == 1:
+            return [f"{drive}:", *rest]
+    return segments
 
 
 def _inside(checkout: str, segments: list[str], path: str) -> list[str]:
     if not _ABSOLUTE.match(_with_slashes(checkout)):
         raise _outside(path, "is absolute, and no absolute `checkout` was given to boot")
     root = _folded(checkout)
-    if [fold(segment) for segment in segments[: len(root)]] != root:
+    folded = _without_mount([fold(segment) for segment in segments])
+    if folded[: len(root)] != root:
         raise _outside(path, f"is outside the checkout {checkout!r}")
-    return segments[len(root) :]
+    depth_below_root = len(folded) - len(root)
+    return segments[len(segments) - depth_below_root :]
 
 
 def _outside(path: str, cause: str) -> Invalid:

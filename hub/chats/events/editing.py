@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hub.base.batching import slices
-from hub.base.paths.spelling import as_file
+from hub.base.paths.spelling import as_file, same_machine
 from hub.base.quoting import clip, name
 from hub.base.times import ago
 from hub.chats.events.common import (
@@ -107,7 +107,7 @@ def _branch_edits(tx: WriteTransaction, request: ChatEdit) -> list[BranchEdit]:
                 f"{edit.handle} changed {name(edit.path)} on branch {name(edit.branch)}, "
                 f"{ago(edit.at, tx.now)}, and this checkout has not merged that change."
             )
-            nearby = edit.checkout if edit.machine == request.machine else ""
+            nearby = edit.checkout if same_machine(edit.machine, request.machine) else ""
             found.append(BranchEdit(edit.path, edit.branch, edit.base, nearby, line))
     return found
 

@@ -15,7 +15,7 @@ from adapters.setup.obstacles import obstacles
 from adapters.setup.steps import Planner
 from hub import __version__
 from hub.base.discovery import versions
-from hub.base.discovery.git_version import git_problem
+from hub.base.discovery.git import git_problem
 from hub.base.settings import Settings
 from hub.cli.context import Here
 from hub.client.local import control

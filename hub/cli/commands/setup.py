@@ -11,7 +11,7 @@ from adapters.setup.clients import CLIENTS, Client
 from adapters.setup.instructions import instructions
 from adapters.setup.launch import Launch
 from adapters.setup.steps import Planner, Step
-from hub.base.discovery.git_version import git_problem
+from hub.base.discovery.git import git_problem
 from hub.base.settings import Settings
 from hub.cli.commands.login import login
 from hub.cli.context import Here, in_project, json_option

@@ -5,9 +5,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from hub.base.names import fold
 from hub.base.paths.spans import Span, search_terms, searches
-from hub.base.paths.spelling import same_folder
+from hub.base.paths.spelling import same_checkout
 from hub.base.times import SECOND
 from hub.engine.session import SILENCE, Session
 from hub.engine.transaction import ReadTransaction
@@ -72,11 +71,7 @@ class Lease(Struct):
 
     def applies_in(self, machine: str, checkout: str) -> bool:
         """An automatic lease applies only in its own checkout. An unknown one may be that."""
-        if not self.automatic:
-            return True
-        if self.machine and machine and fold(self.machine) != fold(machine):
-            return False
-        return not (self.checkout and checkout) or same_folder(self.checkout, checkout)
+        return not self.automatic or same_checkout(self.machine, self.checkout, machine, checkout)
 
 
 def of_session(tx: ReadTransaction, handle: str) -> list[Lease]:
