@@ -9,7 +9,7 @@ from hub.base.redaction.masking import redact
 from hub.base.settings import Settings
 from hub.errors import Invalid, Refused
 
-_STARTS = (b"age-encryption.org/", b"-----BEGIN AGE ENCRYPTED FILE-----")
+_AGE_HEADERS = (b"age-encryption.org/", b"-----BEGIN AGE ENCRYPTED FILE-----")
 
 Recipient = Any
 Identity = Any
@@ -29,21 +29,22 @@ def _pyrage() -> Any:
 
 def is_encrypted(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(64).startswith(_STARTS)
+        return file.read(64).startswith(_AGE_HEADERS)
 
 
 def parse_recipients(texts: Iterable[str], place: str = "") -> list[Recipient]:
     """Public keys, each `age1…` or an SSH key's line. `place` names their file in errors."""
     recipients = []
     for text in map(str.strip, texts):
-        pyrage = _pyrage()  # With no keys, nothing needs it.
+        pyrage = _pyrage()  # Inside the loop, so that an empty list needs no pyrage.
         kind = pyrage.ssh if text.startswith("ssh-") else pyrage.x25519
         try:
             recipients.append(kind.Recipient.from_str(text))
         except pyrage.RecipientError:
             shown = "A secret key" if "SECRET-KEY" in text.upper() else repr(redact(text)[:80])
+            where = f" in {place}" if place else ""
             raise Invalid(
-                f"{shown}{f' in {place}' if place else ''} is not an age recipient. Give a public "
+                f"{shown}{where} is not an age recipient. Give a public "
                 "key: age1… as `baton keygen` prints it, or an ssh-ed25519 or ssh-rsa line.",
                 "bad_recipient",
             ) from None
@@ -102,8 +103,8 @@ def read_identities(paths: Iterable[Path]) -> list[Identity]:
     return identities
 
 
-class _Watched:
-    """pyrage drops the error of its last write, and a full disk would pass for a whole file."""
+class _CheckedWriter:
+    """Raises a write's error on exit. pyrage ignores that of its last write, even a full disk."""
 
     def __init__(self, target: IO[bytes]) -> None:
         self._target = target
@@ -117,7 +118,7 @@ class _Watched:
             raise
 
     def flush(self) -> None:
-        """The target's owner does that."""
+        """Does nothing: the caller flushes the target."""
 
     def __enter__(self) -> Self:
         return self
@@ -132,8 +133,8 @@ def encrypt(source: IO[bytes], target: IO[bytes], recipients: Sequence[Recipient
         raise Invalid("Encrypting needs at least one recipient.", "bad_recipient")
     pyrage = _pyrage()
     try:
-        with _Watched(target) as watched:
-            pyrage.encrypt_io(source, watched, list(recipients))
+        with _CheckedWriter(target) as writer:
+            pyrage.encrypt_io(source, writer, list(recipients))
     except pyrage.EncryptError as error:
         raise Invalid(f"Encrypting failed: {error}.", "cannot_encrypt") from None
 
@@ -143,9 +144,9 @@ def decrypt(
 ) -> None:
     """Damage may be found only at the end, so discard `target` if this raises."""
     pyrage = _pyrage()
-    with _Watched(target) as watched:
+    with _CheckedWriter(target) as writer:
         try:
-            pyrage.decrypt_io(source, watched, list(identities))
+            pyrage.decrypt_io(source, writer, list(identities))
         except (pyrage.DecryptError, OSError) as error:
             raise _undecryptable(name, error) from None
 

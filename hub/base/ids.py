@@ -3,6 +3,7 @@
 import os
 
 # Crockford's base 32: no letters that a reader or a model mistakes for digits.
+# It is repeated to make a table for all 256 bytes.
 _ALPHABET = b"0123456789abcdefghjkmnpqrstvwxyz" * 8
 
 
@@ -12,5 +13,5 @@ def new_id(prefix: str, length: int = 10) -> str:
 
 
 def id_from(prefix: str, seed: bytes) -> str:
-    """The id that spells `seed`, a character a byte; a digest makes a repeatable one."""
+    """An id with one character for each byte of `seed`. The same seed gives the same id."""
     return f"{prefix}-{seed.translate(_ALPHABET).decode()}"

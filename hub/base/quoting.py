@@ -1,4 +1,4 @@
-"""Shows agents' words so that they stay words: not the hub's own lines, not terminal commands."""
+"""Quotes agents' text, so that it cannot pass for the hub's own words or control a terminal."""
 
 import json
 import re
@@ -13,7 +13,7 @@ EXCERPT = 500
 
 
 def printable(text: str) -> str:
-    """`text` with everything that a terminal would obey spelled out."""
+    """`text` with its control characters written as escapes."""
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text.replace("\r\n", "\n"))
 
 
@@ -31,7 +31,7 @@ def quote(text: str, limit: int | None = None) -> str:
 
 
 def name(text: str, limit: int = 200) -> str:
-    """A path, branch or key: bare where that is unmistakable, otherwise quoted."""
+    """A path, branch or key. It is quoted if it is empty, or has a space or a quote."""
     return printable(clip(text, limit)) if _BARE.fullmatch(text) else quote(text, limit)
 
 

@@ -38,7 +38,7 @@ def system_clock() -> int:
 
 
 def rfc3339(at: int) -> str:
-    return (_EPOCH + timedelta(0, 0, 0, at)).isoformat(timespec="milliseconds")[:-6] + "Z"
+    return (_EPOCH + timedelta(milliseconds=at)).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
 def parse_instant(text: str) -> int:
@@ -58,7 +58,8 @@ def parse_bound(argument: str, text: str, now: int) -> int:
     """
     words = " ".join(text.lower().split())
     today = now - now % DAY
-    monday = today - (today // DAY + 3) % 7 * DAY
+    monday = today - (today // DAY + 3) % 7 * DAY  # 1 January 1970 was a Thursday.
+    # The start and the duration of each.
     named = {
         "now": (now, 1),
         "today": (today, DAY),
@@ -68,14 +69,14 @@ def parse_bound(argument: str, text: str, now: int) -> int:
     if (length := _length(words)) is not None:
         return max(0, now - length)
     try:
-        lasts = DAY if re.fullmatch(_DATE_ALONE, words) else 1
-        start, lasts = named.get(words) or (parse_instant(text), lasts)
+        duration = DAY if re.fullmatch(_DATE_ALONE, words) else 1
+        start, duration = named.get(words) or (parse_instant(text), duration)
     except ValueError:
         raise Invalid(
             f"`{argument}` is {text[:60]!r}, which is not a time. Use 2027-01-31, "
             "2027-01-31T09:00:00+01:00, today, yesterday or an age such as 7d."
         ) from None
-    return start + lasts - 1 if argument == "until" else start
+    return start + duration - 1 if argument == "until" else start
 
 
 def parse_deadline(argument: str, text: str, now: int) -> int | None:
@@ -83,7 +84,7 @@ def parse_deadline(argument: str, text: str, now: int) -> int | None:
     words = " ".join(text.lower().split())
     if words == "never":
         return None
-    length = _length(words + "s" * words.isdecimal())
+    length = _length(f"{words}s" if words.isdecimal() else words)  # A bare number is seconds.
     try:
         deadline = parse_instant(text) if length is None else now + length
     except ValueError:

@@ -1,4 +1,6 @@
-"""Finds credentials by the name before them. The vaguer the name, the more the value must show.
+"""Finds credentials by the label before them, as in `DB_PASSWORD=...` or `the token is ...`.
+
+After a vague label such as `key`, only a value that looks random counts.
 
 The patterns match lower case only. The last group that matches, `quoted` or `bare`, is the value.
 """
@@ -7,10 +9,17 @@ import re
 from collections.abc import Callable, Iterator
 
 from hub.base.redaction.lazy_regex import compiled
-from hub.base.redaction.values import is_chosen, is_description, is_generated, is_key, is_stand_in
+from hub.base.redaction.values import (
+    is_chosen,
+    is_description,
+    is_generated,
+    is_key,
+    is_message,
+    is_placeholder,
+)
 
 CLUES = ("pass", "pw", "secret", "token", "key", "credential", "auth", "sig", "salt", "psk", "sess")
-"""One of these is in every match."""
+"""Every match contains one of these, so a text without any is skipped."""
 
 # Each alternative starts with a plain letter, which lets the search skip to the next one.
 _WORD = r"""(?P<word>
@@ -75,6 +84,12 @@ _ABOUT_A_SECRET = r"""
     .*(?:ids?|name|file|path|dir|ur[il]|endpoint|ref|arn|type|hash|digest|fingerprint|sha\d*|commit
         |version|length|ttl|time|timeout|regex|pattern|format|policy|prefix|field|label|header)
 """
+# A number after a name such as `token_count` or `token_expires_at` measures something.
+_QUANTITY = r"""
+    (?:.*[_.-]|s)? (?:count|total|sum|limit|budget|quota|usage|used|remaining|size|bytes|max|min
+        |offset|expir[a-z]*+|at|in|ms|seconds|timestamp)s?
+"""
+# These endings still name the secret itself, as in `SECRET_KEY_BASE`.
 _SAME_SECRET = r"(?:[_.-]?(?:base|value|prod(?:uction)?|staging|dev|test|old|new|\d++))*+"
 _PATH = r"[^\s/=:<>]*+ / [^\s?&:]*+"
 _COMMIT = r"[0-9a-f]{40}|[0-9a-f]{7,12}"
@@ -85,14 +100,14 @@ _Judge = Callable[[re.Match[str], str, str], bool]
 
 
 def labelled_secrets(text: str, lowered: str) -> Iterator[tuple[int, int]]:
-    for clue in CLUES:
-        if clue in lowered:
-            if compiled(_PATH).fullmatch(lowered):
-                # A mask that took in later folders would leave a lease that misses its file.
-                lowered = lowered.replace("/", "\n")
-            yield from _secrets(ASSIGNMENT, _is_assigned_secret, text, lowered)
-            yield from _secrets(MENTION, _is_mentioned_secret, text, lowered)
-            break
+    """The start and end of each credential. `lowered` is `text` in lower case."""
+    if not any(clue in lowered for clue in CLUES):
+        return
+    if compiled(_PATH).fullmatch(lowered):
+        # In a path, mask one segment at most. Otherwise a lease on it would miss its file.
+        lowered = lowered.replace("/", "\n")
+    yield from _secrets(ASSIGNMENT, _is_assigned_secret, text, lowered)
+    yield from _secrets(MENTION, _is_mentioned_secret, text, lowered)
 
 
 def _secrets(pattern: str, is_secret: _Judge, text: str, lowered: str) -> Iterator[tuple[int, int]]:
@@ -104,7 +119,9 @@ def _secrets(pattern: str, is_secret: _Judge, text: str, lowered: str) -> Iterat
         if match.lastgroup == "bare" and value[-1] in _CLOSERS:
             value = _without_closers(value)
         if is_secret(match, text, value) and not (
-            is_stand_in(value) or _is_fencing_token(match, text, value)
+            is_placeholder(value)
+            or _is_quantity(match, value)
+            or _is_fencing_token(match, text, value)
         ):
             yield start, start + len(value)
         elif start >= searched_twice:
@@ -117,7 +134,7 @@ def _without_closers(value: str) -> str:
     inner = value.rstrip(_CLOSERS)
     if not compiled(r"[!\#$%&(*<?@\[^{]").search(inner):
         return inner
-    return inner if is_stand_in(inner) else value
+    return inner if is_placeholder(inner) else value
 
 
 def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
@@ -145,7 +162,7 @@ def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
     is_setting = text[match.start() : match.end("word")].isupper()
     is_literal = match.lastgroup == "quoted" and match["quote"] != "`"
     if " " in value:
-        is_secret = is_literal and is_password and (is_setting or word == "passphrase")
+        is_secret = is_literal and is_password and (is_setting or _is_passphrase(match, value))
     elif is_setting and sign == "=" and text[match.end() - 1] == "=":
         is_secret = is_password or not value.isdigit()
     elif is_password and word != "pass" and (is_literal or (is_setting and "." not in value)):
@@ -153,6 +170,15 @@ def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
     else:
         is_secret = (is_password or is_literal or is_setting) and is_chosen(value)
     return is_secret and not is_description(value)
+
+
+def _is_passphrase(match: re.Match[str], value: str) -> bool:
+    """Whether several quoted words after a password's label are the password."""
+    if match["word"] == "pass" and _stands_alone(match):
+        return False
+    # Tables of form errors and translations also map `password` to some words.
+    is_table_entry = match["sign"] in (":", "=>") and match["word"] != "passphrase"
+    return not (is_table_entry and is_message(value))
 
 
 def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:
@@ -174,8 +200,15 @@ def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:
     return is_secret and not (is_distant and compiled(_COMMIT).fullmatch(value))
 
 
+def _is_quantity(match: re.Match[str], value: str) -> bool:
+    word, rest = match.group("word", "rest")
+    return value.isdecimal() and (
+        word + rest == "tokens" or bool(compiled(_QUANTITY).fullmatch(rest))
+    )
+
+
 def _is_fencing_token(match: re.Match[str], text: str, value: str) -> bool:
-    """After a restore these are as long as a key, and agents pass them on in handoffs."""
+    """A lease's token is no secret, though after a restore it is as long as a key."""
     label = compiled(r"(?:(?<![\w-])|(?<=fencing_))[Tt]oken").match(text, match.start())
     return bool(label and compiled(_MICROSECONDS).fullmatch(value))
 

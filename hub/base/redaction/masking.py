@@ -19,7 +19,7 @@ def redact(text: str) -> str:
         if masked == text:
             return text
         text = masked
-    return MASK  # Only a text built for it keeps revealing more, and it must not cost more time.
+    return MASK  # Only a crafted text needs more rounds. Masking all of it bounds the time.
 
 
 def _mask_once(text: str) -> str:

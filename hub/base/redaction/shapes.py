@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from hub.base.redaction.lazy_regex import compiled
-from hub.base.redaction.values import is_key, is_password, is_stand_in
+from hub.base.redaction.values import is_key, is_password, is_placeholder
 
 _TOKENS = r"""
     (?<![A-Za-z0-9]) (
@@ -40,9 +40,16 @@ _PRIVATE_KEY = rf"""(
     )
 )"""
 # Passwords are often pasted into URLs unescaped, so one runs to the last `@` before the host.
-_URL_PASSWORD = r"""
-    ://[^\s/:"'\[]{0,200}+: (?!\d{1,5}[/?,"')\]>]|\$\{?\w++\}?/)
-    ( (?:[^\s@:]|:(?!//)){1,500}+ (?:@[^\s@/,"']{0,100}+(?=@))*+ ) @[\w\[$<{]
+# A later `@` belongs to the URL only in a query, or in the path after a web server's name.
+_WEB_HOST = r"(?: localhost | [\w-]++(?:\.[\w-]++)++ | [\w-]++(?=:\d) ) (?::\d++)?+ /"
+_URL_PASSWORD = rf"""
+    :// (?P<web> (?<=http://) | (?<=https://) | (?<=ssh://) )?
+    [^\s/:"'\[]{{0,200}}+: (?!\d{{1,5}}[/?,"')\]>]|\$\{{?\w++\}}?/)
+    (
+        (?:[^\s@:]|:(?!//)){{0,500}}+
+        (?: @ (?(web)(?!{_WEB_HOST})) (?![^\s@/]*+/[^\s@?]*+\?\w++=)
+            (?:[^\s@:,"']|:(?!//)){{0,100}}+ )*
+    ) @[\w\[$<{{]
 """
 _BEARER = r"(?:earer|EARER)\ ++([\w+/=~.|-]{15,}[\w+/=-])"
 _BASIC = r"""(?i:ion [\\"'\]]*+ \ *+ [:=,] [\\"'\ ]*+ basic)\ ([\w+/=]{8,})"""
@@ -54,7 +61,7 @@ _ARGUMENT = r"""
 
 
 def _option(program: str, flag: str) -> str:
-    """The argument of `flag`, which means something else to other programs."""
+    """A pattern for the argument of `flag` in a command line of `program`."""
     gap = r"(?:\ |\\\r?\n)++"
     # Stopping where the program is named again reads each word only once.
     other = rf"{gap} (?!{flag}|[|&;]) (?:(?!{program})\S){{1,200}}+"
@@ -63,16 +70,17 @@ def _option(program: str, flag: str) -> str:
 
 class _Shape(NamedTuple):
     clue: str
-    """It is in every match, in lower case. Looking for it is far cheaper than the pattern."""
+    """Lower-case text that every match contains. The costly pattern runs only if it is there."""
     pattern: str
     """The last group that matches is the credential."""
     is_real: Callable[[str], bool] = bool
+    """Tells a credential from a placeholder."""
 
 
 _SHAPES = (
     _Shape("", _TOKENS),
     _Shape("private key", _PRIVATE_KEY),
-    _Shape("://", _URL_PASSWORD, lambda value: not is_stand_in(value)),
+    _Shape("://", _URL_PASSWORD, lambda value: bool(value) and not is_placeholder(value)),
     _Shape("://", r"://([\w=-]{20,}+)@", is_key),
     _Shape("@tcp(", r":([^\s:]{1,100})@tcp\(", is_password),
     _Shape("hooks.slack", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,})"),
@@ -91,6 +99,7 @@ _SHAPES = (
 
 
 def shaped_secrets(text: str, lowered: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each credential. `lowered` is `text` in lower case."""
     for clue, pattern, is_real in _SHAPES:
         if clue in lowered:
             for match in compiled(pattern).finditer(text):

@@ -1,8 +1,8 @@
-"""Judges a value by itself: was it generated, could a person have chosen it, or is it no value?"""
+"""Judges a value without its context: random, chosen by a person, or only a placeholder."""
 
 from hub.base.redaction.lazy_regex import compiled
 
-# Every repeat is possessive or short, so no value makes these patterns go back and try again.
+# Every repeat is possessive or short, so no value can make these patterns backtrack for long.
 _WORD = r"""(?:
       [A-Z]?+ (?:[a-z]|[^\x00-\x7f]){2,}+ | [A-Z]{3,}s?(?![a-z])
     | I[dDnsf] | O[fnr] | To | By | D[bB] | My | No
@@ -10,14 +10,14 @@ _WORD = r"""(?:
 _LETTERS = rf"(?: [A-Z]?{_WORD}{{1,8}}+ | [A-Za-z]{{1,2}}+ )"
 _PART = rf"{_LETTERS}?+ (?: V?\d{{1,8}}+ (?:{_LETTERS}\d?+)?+ )?+"
 _WORDS = rf"{_PART} (?: [\ -/:-@\[-`{{-~]++ {_PART} )*+"
-_UNSPEAKABLE = r"[b-df-hj-np-tv-xz]{6} | [B-DF-HJ-NP-TV-XZ]{6} | [a-z]{25} | q[a-km-tv-z][a-z]"
+_UNPRONOUNCEABLE = r"[b-df-hj-np-tv-xz]{6} | [B-DF-HJ-NP-TV-XZ]{6} | [a-z]{25} | q[a-km-tv-z][a-z]"
 
 _SYMBOL = r"[!\#$%&*+?@^~(\[{<>}\])]"
 _LONG_WORD = r"[A-Za-z][a-z]{4}|[A-Z]{5}|[^\x00-\x7f]{3}"
 _CHOSEN = r"(?=[^A-Za-z]*+[A-Za-z]) (?![a-z]++[_.]) [^\d!@$]++ [\d!@$] | \d++[A-Za-z]{4}"
 _KEY_CHARACTERS = r"[\w+/=.~:|%-]++"
 
-_STAND_IN = r"""
+_PLACEHOLDER = r"""
       \$(?:[A-Z_][A-Z_0-9]*+|[a-z_]++(?:[A-Z][a-z]++)*+|\d) (?:(?:[-/:.]|->)\$?[A-Za-z_.]++)*+
     | [\w/:.-]*+ [$\#]\{.*\} [\w/:.-]*+ | %?\{[{\w.:-]*\}++ | \$\(.*\) | %\w++% | %\(\w++\)s
     | <[\w\ ./:|-]*+>.* | \[[\w\ ./-]*+\] | \(\w++\) | -----BEGIN.* | (?i:pass(?:word)?|secret)
@@ -33,19 +33,23 @@ _DESCRIPTION = r"""
     | ^(?:true|false|none|null|undefined|string|required|optional|hidden|redacted|(?:en|dis)abled)$
     | ^(?:argon2|[bs]crypt|pbkdf|sha-?\d|md5|aes|base\d\d|utf-?\d|oauth|x509|[ehr]s\d{3}|v?\d+\.\d)
 """
+_MESSAGE = r"""
+      ^[A-Z][^A-Z]*+$ | [.?:]$ | [^\x00-\x7f]
+    | \b(?:not|must|can't|cannot|should|required|invalid|incorrect|missing|too)\b
+"""
 # The start of a long value is enough to judge it by.
 _JUDGED_LENGTH = 120
 
 
-def is_stand_in(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     """Whether it is plainly no secret: `$TOKEN`, `<password>`, `****` or a date."""
-    return bool(compiled(_STAND_IN).fullmatch(value.rstrip(",;.")[:_JUDGED_LENGTH] or value))
+    return bool(compiled(_PLACEHOLDER).fullmatch(value.rstrip(",;.")[:_JUDGED_LENGTH] or value))
 
 
 def is_generated(value: str) -> bool:
     """Whether it cannot be read as words, as `shop-db-v2`, `RS256` and `refreshToken` can."""
     start = value[:_JUDGED_LENGTH]
-    if not compiled(_WORDS).fullmatch(start) or compiled(_UNSPEAKABLE).search(start):
+    if not compiled(_WORDS).fullmatch(start) or compiled(_UNPRONOUNCEABLE).search(start):
         return True
     is_scrambled = compiled(_SYMBOL).search(start) and not compiled(_LONG_WORD).search(start)
     return bool(is_scrambled and compiled("[A-Za-z]").search(start))
@@ -71,6 +75,11 @@ def is_description(value: str) -> bool:
     return bool(compiled(_DESCRIPTION).search(start.lower()) or compiled(_PATH).fullmatch(start))
 
 
+def is_message(value: str) -> bool:
+    """Whether words read as a form's label or error, as `Too short` and `must be set` do."""
+    return bool(compiled(_MESSAGE).search(value[:_JUDGED_LENGTH]))
+
+
 def is_password(value: str) -> bool:
-    """Whether it is real, given that it stands where only a password can."""
-    return not is_stand_in(value) and (is_generated(value) or not is_description(value))
+    """Whether a value in a password's place, such as after `mysql -p`, is a real one."""
+    return not is_placeholder(value) and (is_generated(value) or not is_description(value))
