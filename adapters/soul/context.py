@@ -123,5 +123,5 @@ async def _search(
     for hit in found.hits:
         one = documents.shown(hit.log, hit.document, hit.score, hit.cut)
         place = "" if one.scope == "personal" else f" in {name(hit.log)}"
-        lines.append(f"- {one.heading()}{place}: {one.said()}")
+        lines.append(f"- {one.heading()}{place}: {one.quoted()}")
     return Reply("\n".join(["Best first:", *lines]) if lines else "Nothing found.")

@@ -17,7 +17,7 @@ from adapters.soul.shapes import Changes, FileChange
 from hub.base.paths.spelling import index_key
 from hub.base.quoting import names, plural, quote
 from hub.base.times import SECOND
-from hub.brain.saving import ties
+from hub.brain.saving import files_to_link
 from hub.engine.context import RequestContext
 from hub.engine.operation import runs, writes
 from hub.engine.request import MAX_ITEMS, doc
@@ -112,7 +112,7 @@ def n2_work_log(tx: WriteTransaction, request: WorkLog) -> Reply:
     if note := changes.note(request.checkout):
         remember(tx, note)
     decisions = [text for text in dict.fromkeys(request.decisions) if text.strip()]
-    tied = ties(paths, len(decisions))
+    tied = files_to_link(paths, len(decisions))
     for text in decisions:
         remember(tx, {"kind": "decision", "text": text, "files": tied})
     files = plural(sum(map(len, changes)), "file change")

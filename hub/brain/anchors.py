@@ -1,6 +1,7 @@
-"""Where a path or pattern is filed, so that an index finds the memories about a claimed file.
+"""Lets a database index find the memories about a claimed path or pattern.
 
-Anchors are stored, so a change to `anchor` needs a migration.
+A pattern's anchor is its fixed folder: that of `src/pay/*.py` is `src/pay/`. Anchors are stored,
+so a change to `anchor` needs a migration.
 """
 
 import re
@@ -8,17 +9,17 @@ from typing import Any
 
 from hub.base.paths.spelling import AFTER_EVERY_CHARACTER
 
-_DEEPEST = 200
+_LONGEST_ANCHOR = 200
 
 
 def anchor(key: str) -> str:
     """The whole segments before the first wildcard, each followed by a slash."""
-    fixed = re.split(r"[*?{]", f"{key}/", maxsplit=1)[0][:_DEEPEST]
+    fixed = re.split(r"[*?{]", f"{key}/", maxsplit=1)[0][:_LONGEST_ANCHOR]
     return fixed[: fixed.rfind("/") + 1]
 
 
 def search_terms(key: str) -> dict[str, Any]:
-    """Two keys can overlap only if one's anchor starts the other's."""
+    """Query parameters for the anchors above and below `key`'s. No others can overlap it."""
     own = anchor(key)
     above = ["", *(own[: end + 1] for end, character in enumerate(own) if character == "/")]
     return {"above": above, "low": own + "\x01", "high": own + AFTER_EVERY_CHARACTER}

@@ -1,8 +1,8 @@
-"""Memories in the ledger, and which text of a memory is in force.
+"""The ledger's changes to memories, and the rule that picks each memory's current text.
 
-A step is a text or a forgetting, and names as its parents the steps that it replaces. Of the texts
-that nothing replaces, one is `current` and any other is a `rival`: a conflict. If there is none,
-the last text stands as `forgotten`. So hubs that have the same steps agree, in any order.
+A memory's history is a graph of steps. A step saves a text or forgets the memory, and names the
+steps that it replaces as its parents. The rule depends only on which steps exist, so hubs that
+receive them in different orders agree. `Standing` in memory.py lists the possible outcomes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -34,13 +34,13 @@ class MemorySaved(Announced, kw_only=True):
 
     id: str
     rev: str
-    """Names this text on every hub."""
+    """The id of this step, which is the same on every hub."""
     parents: list[str] = []
     """The steps that it replaces."""
     depth: int = 1
     """Its revision number: one more than that of its deepest parent."""
     yields: bool = False
-    """Whether it was written in conflict with a text of the same depth, which stays in force."""
+    """Whether it conflicts with a text of the same depth, and leaves that one current."""
     key: str = ""
     type: str
     title: str = ""
@@ -58,7 +58,7 @@ class MemorySaved(Announced, kw_only=True):
     project: str = ""
     """For a personal memory, where it was written."""
     against: str = ""
-    """The session to tell that it conflicts with its text."""
+    """In a conflict, the session that wrote the other text. It gets a notice."""
     source: Source | None = None
     generation: int = 0
     """How often the memory had been erased, as far as its author knew."""
@@ -98,7 +98,7 @@ class MemorySaved(Announced, kw_only=True):
 
 
 class MemoryForgotten(Change, kw_only=True):
-    """A step without a text. A text that its author had not seen outlives it."""
+    """Hides a memory. A text that is not among its parents stays visible."""
 
     kind = "memory.forgotten"
 
@@ -118,35 +118,38 @@ class MemoryForgotten(Change, kw_only=True):
 
 
 def add_step(db: Sql, columns: Mapping[str, Any], parents: Sequence[str]) -> None:
+    """Store a step, and work out the standing of its memory's steps again."""
     db = Sql(db.tx, **db.bound, id=columns["id"])
-    is_text, is_first = bool(columns["type"]), db.value(SQL.is_known) is None
+    is_text = bool(columns["type"])
+    is_first = db.value(SQL.is_known) is None
     if parents:
         db.run_each(SQL.add_parent, ({"rev": parent} for parent in parents))
         db.run_each(SQL.set, ({"rev": parent} for parent in parents), standing="replaced")
     if is_first and is_text:  # By far the commonest case.
         db.run(SQL.add, **columns, standing="current")
-        _tie(db, columns["rev"], columns["files"])
+        _link_files(db, columns["rev"], columns["files"])
         return
     standing = "rival" if is_text else "forgetting"
     is_replaced = db.value(SQL.is_replaced, rev=columns["rev"])
     db.run(SQL.add, **columns, standing="replaced" if is_replaced else standing)
-    _elect(db)
+    _choose_current(db)
 
 
-def _elect(db: Sql) -> None:
-    db.run(SQL.unmark)
-    db.run(SQL.untie)
-    if live := db.rows(SQL.live):
-        (winner, _, files), *others = live
+def _choose_current(db: Sql) -> None:
+    db.run(SQL.clear_forgotten)
+    db.run(SQL.unlink_files)
+    if contenders := db.rows(SQL.contenders):
+        (winner, _, files), *others = contenders
         # The winner is written even if it stays, so that the search index reads it again.
         db.run(SQL.set, rev=winner, standing="current")
-        deposed = ({"rev": rev} for rev, standing, _ in others if standing == "current")
-        db.run_each(SQL.set, deposed, standing="rival")
-        _tie(db, winner, files)
+        losers = ({"rev": rev} for rev, standing, _ in others if standing == "current")
+        db.run_each(SQL.set, losers, standing="rival")
+        _link_files(db, winner, files)
     elif last := db.value(SQL.last):
         db.run(SQL.set, rev=last, standing="forgotten")
 
 
-def _tie(db: Sql, rev: str, files: str) -> None:
-    keys = set(map(index_key, unpack(files))) - {"**"}  # What is about every file is about none.
-    db.run_each(SQL.tie, ({"key": key, "anchor": anchor(key)} for key in keys), rev=rev)
+def _link_files(db: Sql, rev: str, files: str) -> None:
+    # A memory about every file would be shown with every claim.
+    keys = set(map(index_key, unpack(files))) - {"**"}
+    db.run_each(SQL.link_file, ({"key": key, "anchor": anchor(key)} for key in keys), rev=rev)

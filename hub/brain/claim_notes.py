@@ -15,35 +15,39 @@ MOST_NOTES = 5
 # However many memories a file has, its claim reads only the latest.
 _READ_FOR_A_PATH = 20
 _READ_IN_ALL = 300
-_PATHS_LOOKED_UP = 100  # Of one claim, which other projects wait for.
+_PATHS_LOOKED_UP = 100  # A claim holds the write lock, so its work is bounded.
 _WIDTH = 400
 
 
 def memory_notes(
     tx: WriteTransaction, paths: dict[str, str], near: Sequence[Lease], automatic: bool
 ) -> list[str]:
-    """Others' memories about `paths`, given by key, that no claim has yet shown this session."""
-    if not tx.ledger.finds_any(SQL.any_ties):
+    """Notes on other sessions' memories about `paths`. A session is shown each memory once."""
+    if not tx.ledger.finds_any(SQL.any_file_links):
         return []
-    tied = _tied_to(tx, paths)
-    if not tied:
+    linked = _linked_to(tx, paths)
+    if not linked:
         return []
-    memories = [memory for rev in tied if (memory := table.by_rev(tx.db, rev))]
+    memories = [memory for rev in linked if (memory := table.by_rev(tx.db, rev))]
     memories.sort(
         key=lambda m: (m.importance, m.kind in ("decision", "bugfix"), m.at), reverse=True
     )
-    shown, left = memories[:MOST_NOTES], len(memories) - MOST_NOTES
-    tx.db.run_each(SQL.note, ({"rev": m.rev} for m in shown), handle=tx.handle)
-    notes = [_note(tx, memory, tied[memory.rev]) for memory in shown]
-    return notes + ["There are more memories about these files: recall their names."] * (left > 0)
+    shown = memories[:MOST_NOTES]
+    tx.db.run_each(SQL.mark_shown, ({"rev": m.rev} for m in shown), handle=tx.handle)
+    notes = [_note(tx, memory, linked[memory.rev]) for memory in shown]
+    if len(memories) > MOST_NOTES:
+        notes.append("There are more memories about these files: recall their names.")
+    return notes
 
 
-def _tied_to(tx: WriteTransaction, paths: dict[str, str]) -> dict[str, str]:
-    """Revisions of memories, each with a path that it is about."""
+def _linked_to(tx: WriteTransaction, paths: dict[str, str]) -> dict[str, str]:
+    """Maps the `rev` of each memory found to one of the claimed paths that it is about."""
     near: set[tuple[str, ...]] = set()
     for key in islice(paths, _PATHS_LOOKED_UP):
         terms = anchors.search_terms(key)
-        near.update(tx.db.rows(SQL.unnoted, handle=tx.handle, limit=_READ_FOR_A_PATH, **terms))
+        near.update(
+            tx.db.rows(SQL.unshown_links, handle=tx.handle, limit=_READ_FOR_A_PATH, **terms)
+        )
         if len(near) >= _READ_IN_ALL:
             break
     partners = comparing.overlapping(tx, (key for _, key in near), paths)
@@ -52,5 +56,6 @@ def _tied_to(tx: WriteTransaction, paths: dict[str, str]) -> dict[str, str]:
 
 def _note(tx: WriteTransaction, memory: Memory, path: str) -> str:
     by = f"{name(memory.id)}, {name(memory.author)}, {ago(memory.at, tx.now)}"
-    by += ", disputed: recall its id for both texts" * table.is_disputed(tx.db, memory.id)
+    if table.is_disputed(tx.db, memory.id):
+        by += ", disputed: recall its id for both texts"
     return f"{memory.kind.capitalize()} about {name(path)} ({by}): {quote(memory.headline, _WIDTH)}"

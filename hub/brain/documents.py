@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from hub.base.names import PERSONAL, agent_of, fold, is_handle, slug
+from hub.base.names import agent_of, fold, is_handle, slug
 from hub.base.times import rfc3339
-from hub.brain.memory import Memory
+from hub.brain.memory import Memory, confidence_of, scope_of
 from hub.brain.results import Recollection, Triple
 from hub.search.protocol import Document
-from hub.storage.sql import Queries, unpack
+from hub.storage.sql import Queries, Sql, unpack
 
 SQL = Queries(__file__, "documents")
 
@@ -77,6 +77,14 @@ def of_todo(todo_id: str, at: int, author: str, text: str, state: str, origin: s
     )
 
 
+def handoff_or_todo(db: Sql, document_id: str) -> Document | None:
+    for _, *row in db.rows(SQL.handoff, id=document_id):
+        return of_handoff(*row)
+    for _, *row in db.rows(SQL.todo, id=document_id):
+        return of_todo(*row)
+    return None
+
+
 def _user_of(handle: str) -> str:
     return handle.partition("/")[0] if is_handle(handle) else ""
 
@@ -88,7 +96,7 @@ def labels(
     agents: Sequence[str] = (),
     sessions: Sequence[str] = (),
 ) -> list[str]:
-    """What a document is filed under, and so what a filter asks for."""
+    """Labels such as `kind:decision`. Documents carry them, and filters select by them."""
     return [
         *(f"kind:{kind}" for kind in kinds),
         *(f"topic:{fold(topic.strip())}" for topic in topics),
@@ -98,7 +106,8 @@ def labels(
 
 
 def for_index(document: Document) -> Document:
-    # What was imported without a session has its agent's name in that place.
+    """Fill in the fields that only the index uses."""
+    # An import without a session has its agent's name as `session`, and belongs to no thread.
     document.thread = "" if document.session == slug(document.agent) else document.session
     document.labels = labels(
         kinds=[document.kind],
@@ -113,8 +122,7 @@ def shown(log: str, document: Document, score: float = 1.0, cut: bool = False) -
     fact = None
     if document.fact:
         subject, predicate, target = document.fact
-        confidence = None if document.confidence is None else document.confidence / 1000
-        fact = Triple(subject, predicate, target, confidence)
+        fact = Triple(subject, predicate, target, confidence_of(document.confidence))
     return Recollection(
         id=document.id,
         key=document.key,
@@ -126,7 +134,7 @@ def shown(log: str, document: Document, score: float = 1.0, cut: bool = False) -
         revision=document.revision,
         score=score,
         excerpt=cut,
-        scope="personal" if log.startswith(PERSONAL) else "project",
+        scope=scope_of(log),
         user=document.user,
         session=document.session,
         topics=document.topics,

@@ -1,4 +1,4 @@
--- seal: The hashes of an entry.
+-- entry_hashes: The hashes stored with an entry, its own first.
 SELECT hashes FROM entries WHERE log = :log AND idx = :index;
 
 -- erasure: Whether any of some entries erased or hid something.
@@ -16,10 +16,10 @@ WHERE log = :log;
 -- todos: What a document needs of a todo.
 SELECT entry, id, added_at, author, text, state, origin FROM todos WHERE log = :log;
 
--- changed_handoffs: The next to index.
+-- changed_handoffs: The next handoffs to index.
 {handoffs} AND entry >= :start ORDER BY entry LIMIT :limit;
 
--- changed_todos: The next to index.
+-- changed_todos: The next todos to index.
 {todos} AND entry >= :start ORDER BY entry LIMIT :limit;
 
 -- handoff: One by its id.
@@ -28,7 +28,7 @@ SELECT entry, id, added_at, author, text, state, origin FROM todos WHERE log = :
 -- todo: One by its id.
 {todos} AND id = :id;
 
--- outdated: Everything whose text is gone, or has changed since it was indexed.
+-- outdated: Everything of which the index may still hold an erased text.
 SELECT id FROM memories WHERE log = :log AND text = '[erased]'
   AND standing IN ('current', 'forgotten')
 UNION ALL SELECT id FROM memories WHERE log = :log AND standing IN ('replaced', 'rival')

@@ -1,16 +1,13 @@
 """Turns a `remember` request into the text to record."""
 
 import re
-from typing import Annotated, Literal, TypeVar
-
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from typing import Annotated, Literal
 
 from hub.base.ids import new_id
-from hub.base.redaction.masking import MASK, redact
 from hub.base.times import DAY, HOUR, MINUTE, SECOND, WEEK
 from hub.brain import table
 from hub.brain.changes import MemorySaved
+from hub.brain.masking import masked
 from hub.brain.memory import USUAL_IMPORTANCE, Kind, Memory
 from hub.engine.request import MAX_ITEMS, InSession, doc
 from hub.engine.transaction import WriteTransaction
@@ -18,11 +15,11 @@ from hub.errors import Invalid
 from hub.storage.sql import unpack
 from hub.work.leases.limits import by_key
 
-TASK_LIFE = 14 * DAY
+TASK_TTL = 14 * DAY
 
 _UNITS = {"s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY, "w": WEEK, "y": 365 * DAY}
 _TTL = r"(\d{1,10}(?:\.\d+)?) ?(s|m|h|d|w|y|(?:sec|second|min|minute|hour|day|week|year)s?)?"
-_LONGEST_LIFE = 100 * _UNITS["y"]
+_LONGEST_TTL = 100 * _UNITS["y"]
 
 
 Title = Annotated[str, doc("A headline", max_length=1000)]
@@ -32,11 +29,6 @@ Files = Annotated[
     list[str], doc("Shown to whoever claims these", hint=True, paths=True, max_length=MAX_ITEMS)
 ]
 Importance = Annotated[float, doc("1 to 10, default 5", hint=True, ge=0, le=10)]
-
-M = TypeVar("M", bound=Struct)
-
-# The first word, unless it opens a link or is a heading such as `**What**:`.
-_OPENING = re.compile(r"\s*+(?!!?\[|\*\*)(?P<word>\S++)(?<!:)(?P<more>[ \t]++\S)?")
 
 
 class Remember(InSession, kw_only=True):
@@ -73,7 +65,7 @@ class Remember(InSession, kw_only=True):
 def draft_of(
     tx: WriteTransaction, request: Remember, current: Memory | None, project: str
 ) -> MemorySaved:
-    """What the request leaves out of kind, topics, files and importance stays as in `current`."""
+    """The change to record. Kind, topics, files and importance default to those of `current`."""
     if not request.text.strip():
         raise Invalid("`text` must say what to remember.")
     triple = [part.strip() for part in (request.subject, request.predicate, request.object)]
@@ -85,7 +77,7 @@ def draft_of(
     topics = unpack(current.topics) if current else []
     files = unpack(current.files) if current else []
     importance = current.importance if current else USUAL_IMPORTANCE
-    life = _life(str(request.ttl), TASK_LIFE if kind == "task" else 0)
+    lifetime = _parse_ttl(str(request.ttl), TASK_TTL if kind == "task" else 0)
     key, rev = table.key_name(request.key), new_id("m")
     checkout, branch = (tx.me.checkout, tx.me.branch) if tx.session else ("", "")
     draft = MemorySaved(
@@ -99,7 +91,7 @@ def draft_of(
         key=key,
         topics=topics if request.topics is None else split_topics(request.topics),
         importance=importance if request.importance is None else importance_of(request.importance),
-        expires_at=life and tx.now + life,
+        expires_at=tx.now + lifetime if lifetime else 0,
         subject=triple[0],
         predicate=triple[1],
         object=triple[2],
@@ -110,54 +102,28 @@ def draft_of(
 
 
 def split_topics(sent: list[str]) -> list[str]:
-    """Each topic once. `db, ops` is two, as people and models mean it."""
+    """The distinct topics. Callers often send several in one string, such as `db, ops`."""
     topics = (topic.strip() for item in sent for topic in item.split(","))
     return list(dict.fromkeys(filter(None, topics)))
 
 
 def importance_of(sent: float) -> int:
-    """Many models assume a scale from 0 to 1."""
+    """An importance from 1 to 10. A fraction is scaled up, since many models assume 0 to 1."""
     return max(1, round(sent * 10 if sent < 1 else sent))
 
 
-def _life(ttl: str, default: int) -> int:
-    """In milliseconds, or 0 for ever."""
+def _parse_ttl(ttl: str, default: int) -> int:
+    """How long a memory lasts, in milliseconds. 0 means for ever."""
     words = ttl.strip().lower()
     if words in ("", "null"):
         return default
     if words == "never":
         return 0
     if match := re.fullmatch(_TTL, words):
-        life = round(float(match[1]) * _UNITS[(match[2] or "s")[0]])
-        if life <= _LONGEST_LIFE:
-            return life
+        lifetime = round(float(match[1]) * _UNITS[(match[2] or "s")[0]])
+        if lifetime <= _LONGEST_TTL:
+            return lifetime
     raise Invalid(
         f"`ttl` is {ttl[:60]!r}. Give seconds, a length such as 12h or 7d (up to 100 years), "
         "or never."
     )
-
-
-def masked(memory: M, key: str) -> M:
-    """A memory's change or record, without a value that its key, title or fact calls a secret."""
-    fields = asdict(memory)
-    fact = f"{fields['subject']} {fields['predicate']}".strip()
-    texts = {name: fields[name] for name in ("title", "text", "object")}
-    for label in filter(None, (key, fields["title"], fact)):
-        for value in (fields["text"], fields["object"]):
-            if secret := _secret_after(label, value):
-                # A fact's text usually repeats its object.
-                texts = {name: text.replace(secret, MASK) for name, text in texts.items()}
-    return replace(memory, **texts)
-
-
-def _secret_after(label: str, value: str) -> str:
-    """What the line `label: value` would lose of the first word of `value`."""
-    opening = _OPENING.match(value)
-    # A title often stands over prose, which may well start with a name such as `GraphQL-core`.
-    if not opening or (opening["more"] and not re.search(r"\d", opening["word"])):
-        return ""
-    word, prefix = opening["word"], f"{label}: "
-    line = redact(prefix + word)
-    before, mask, after = line.removeprefix(prefix).partition(MASK)
-    is_secret = mask and line.startswith(prefix) and MASK not in word
-    return word.removeprefix(before).removesuffix(after) if is_secret else ""

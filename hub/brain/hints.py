@@ -1,6 +1,6 @@
-"""What `boot` and `remember` ask of search in passing.
+"""The searches that `boot` and `remember` make: memories for a task, and near duplicates.
 
-They never wait for it. While the index is starting or busy, the latest memories are compared here.
+Neither may be slow. While the index is starting or busy, they compare the latest memories instead.
 """
 
 from contextlib import suppress
@@ -13,8 +13,8 @@ from hub.brain.results import NearDuplicate
 from hub.brain.search_service import Search
 from hub.engine.hub import Hub
 from hub.errors import Unavailable
-from hub.search.protocol import Find, Resemble
-from hub.search.terms import NEAR_DUPLICATE, likeness, telling_terms
+from hub.search.protocol import Find, FindDuplicates
+from hub.search.terms import NEAR_DUPLICATE, content_terms, likeness
 from hub.storage.sql import Sql
 
 _MEMORIES = [documents.labels(kinds=get_args(Kind))]
@@ -33,20 +33,20 @@ async def for_task(hub: Hub, logs: list[str], task: str, min_score: float, limit
             labels=_MEMORIES,
             min_score=min_score,
             limit=limit,
-            patient=False,
+            may_wait=False,
         )
 
     def compare(db: Sql) -> list[str]:
-        terms = telling_terms(task[:_CHARACTERS])
+        terms = content_terms(task[:_CHARACTERS])
         shared = {
-            m.id: len(terms & telling_terms(f"{m.topics} {m.headline[:_CHARACTERS]}"))
+            m.id: len(terms & content_terms(f"{m.topics} {m.headline[:_CHARACTERS]}"))
             for log in logs
             for m in db.all(Memory, SQL.latest, log=log, limit=_LATEST_FOR_TASK)
         }
         enough = [each for each in shared if shared[each] > min_score * len(terms) / 2]
         return sorted(enough, key=lambda each: -shared[each])[:limit]
 
-    if found := await hub.service(Search).glance(logs, ask):
+    if found := await hub.service(Search).find_if_ready(logs, ask):
         return [hit.document.id for hit in found.hits]
     return await hub.read(logs[0], compare)
 
@@ -55,15 +55,15 @@ async def near_duplicates(hub: Hub, log: str, text: str) -> list[NearDuplicate]:
     """The memories that say `text` in nearly the same words, nearest first."""
 
     def compare(db: Sql) -> list[tuple[float, str, str]]:
-        terms = telling_terms(text[:_CHARACTERS])
+        terms = content_terms(text[:_CHARACTERS])
         return [
-            (likeness(terms, telling_terms(m.text[:_CHARACTERS])), m.id, m.text)
+            (likeness(terms, content_terms(m.text[:_CHARACTERS])), m.id, m.text)
             for m in db.all(Memory, SQL.latest, limit=_LATEST_FOR_DUPLICATE)
         ]
 
     alike = []
-    if found := await hub.service(Search).glance(
-        [log], lambda now: Resemble(log, text, now, _MEMORIES)
+    if found := await hub.service(Search).find_if_ready(
+        [log], lambda now: FindDuplicates(log, text, now, _MEMORIES)
     ):
         alike = [(hit.score, hit.document.id, hit.document.text) for hit in found.hits]
     else:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hub.base.names import PERSONAL
 from hub.ledger.change import BLANKS, ERASED
 from hub.ledger.entry import author_of
 from hub.storage.sql import Queries
@@ -22,18 +23,39 @@ Kind = Literal[
     "fact",
     "note",
 ]
+Standing = Literal["current", "rival", "replaced", "forgetting", "forgotten"]
+"""A step's place in its memory's history. These words are stored in the column `standing`.
+
+- `current`: the text that readers get.
+- `rival`: a text that conflicts with the current one. The memory is then called disputed.
+- `replaced`: a step that a later one replaces.
+- `forgetting`: a step that hides the memory. It has no text and no kind.
+- `forgotten`: the last text of a hidden memory.
+"""
+
 USUAL_IMPORTANCE = 5
 DISPUTED = "[disputed] "
-"""Goes before a text that has a rival."""
+"""Goes before a text that another conflicts with."""
+
+
+def scope_of(log: str) -> str:
+    return "personal" if log.startswith(PERSONAL) else "project"
+
+
+def confidence_of(thousandths: int | None) -> float | None:
+    """A stored confidence, on the scale of 0 to 1 that callers use."""
+    return None if thousandths is None else thousandths / 1000
 
 
 class Memory(Struct):
+    """One step of a memory. `MemorySaved` explains the fields that come from the ledger."""
+
     log: str
     rev: str
     id: str
     depth: int
     yields: int
-    standing: str
+    standing: Standing
     key: str
     kind: str
     title: str
@@ -52,10 +74,14 @@ class Memory(Struct):
     handle: str
     origin: str
     at: int
+    """When its author wrote it, which may have been on another hub."""
     expires_at: int
     saved: int
+    """The index of the ledger entry that holds its text."""
     saved_at: int
+    """When this hub recorded it."""
     entry: int
+    """The index of the ledger entry that last changed this row."""
     generation: int
 
     def size(self) -> int:
@@ -70,7 +96,7 @@ class Memory(Struct):
         return f"{self.title}: {self.text}" if self.title else self.text
 
     @property
-    def is_aside(self) -> bool:
+    def is_trivial(self) -> bool:
         """Whether briefings leave it out, as they do an imported prompt."""
         return self.kind == "note" and self.importance == 1
 

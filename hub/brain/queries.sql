@@ -5,13 +5,13 @@ SELECT m.log, m.rev, m.id, m.depth, m.yields, m.standing, m.key, m.kind, m.title
        m.saved_at, m.entry, m.generation
 FROM memories m;
 
--- current: The condition of the partial indexes.
+-- current: Only current texts. The partial indexes have the same condition.
 m.log = :log AND m.standing = 'current';
 
 -- has_text: Neither erased nor withheld.
 m.text NOT IN ('[erased]', '[withheld]');
 
--- in_force: Nor expired.
+-- in_force: It has a text, and has not expired.
 (m.expires_at = 0 OR m.expires_at > :now) AND {has_text};
 
 -- by_rev: One step.
@@ -40,43 +40,43 @@ ORDER BY m.at DESC, m.saved DESC LIMIT :limit;
 {select} WHERE {current} AND m.branch <> '' AND m.branch = :branch AND {in_force}
 ORDER BY m.at DESC, m.saved DESC LIMIT :limit;
 
--- important: Those that their authors marked as mattering most.
+-- important: The memories of more than the default importance.
 {select} WHERE {current} AND m.importance > 5 AND {in_force}
 ORDER BY m.importance DESC, m.at DESC, m.saved DESC LIMIT :limit;
 
--- latest: Those that changed last.
+-- latest: The memories that changed last.
 {select} WHERE {current} AND {in_force} ORDER BY m.entry DESC LIMIT :limit;
 
--- news: The same without asides, which would crowd the others out of a briefing.
+-- latest_for_briefing: The same without trivial notes, which would crowd the others out.
 {select} WHERE {current} AND {in_force} AND NOT (m.kind = 'note' AND m.importance = 1)
 ORDER BY m.entry DESC LIMIT :limit;
 
--- ties: The start of a search for what other sessions remembered about some files.
+-- file_links: The links from files to other sessions' memories.
 SELECT f.rev, f.key FROM memory_files f CROSS JOIN memories m
 WHERE f.log = :log AND m.log = f.log AND m.rev = f.rev AND m.kind <> 'task'
   AND (m.handle <> :handle OR m.origin <> '') AND {in_force};
 
--- unnoted: The latest ties at, above or below a path, that a session has not been shown.
+-- unshown_links: The latest links at, above or below a path, to memories new to a session.
 SELECT rev, key FROM (
     SELECT * FROM (
-        {ties} AND f.anchor IN :above ORDER BY f.anchor DESC, f.entry DESC LIMIT :limit
+        {file_links} AND f.anchor IN :above ORDER BY f.anchor DESC, f.entry DESC LIMIT :limit
     ) AS above
     UNION ALL
     SELECT * FROM (
-        {ties} AND f.anchor >= :low AND f.anchor < :high ORDER BY f.anchor LIMIT :limit
+        {file_links} AND f.anchor >= :low AND f.anchor < :high ORDER BY f.anchor LIMIT :limit
     ) AS below
 ) AS near
 WHERE NOT EXISTS (
     SELECT 1 FROM noted n WHERE n.log = :log AND n.handle = :handle AND n.rev = near.rev
 );
 
--- any_ties: Whether any memory is about a file.
+-- any_file_links: Whether any memory is about a file.
 SELECT 1 FROM memory_files WHERE log = :log LIMIT 1;
 
--- note: Mark a memory as shown.
+-- mark_shown: Record that a claim has shown a memory to a session.
 INSERT INTO noted (log, handle, rev) VALUES (:log, :handle, :rev);
 
--- census: How many memories there are of each kind and author, hidden or not.
+-- counts: How many memories there are of each kind and author, hidden or not.
 SELECT m.kind, m.agent,
        CASE WHEN m.text = '[erased]' THEN 'erased' WHEN m.standing = 'forgotten' THEN 'forgotten'
             WHEN m.expires_at BETWEEN 1 AND :now THEN 'expired' ELSE 'live' END,

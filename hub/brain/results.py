@@ -59,16 +59,24 @@ class Recollection(Struct, kw_only=True):
         return name(author_of(self.session, self.agent) or "unknown")
 
     def heading(self) -> str:
-        """Everything but the text, in the hub's words."""
+        """The id, followed by the kind, author, date and anything unusual."""
         about = [self.kind, self.author, self.at[:10]]
-        about += [f"key {name(self.key)}"] * bool(self.key)
-        about += [f"revision {self.revision}"] * (bool(self.key) or self.revision > 1)
-        about += [f"from {name(self.origin)}"] * bool(self.origin)
+        if self.key:
+            about.append(f"key {name(self.key)}")
+        if self.key or self.revision > 1:
+            about.append(f"revision {self.revision}")
+        if self.origin:
+            about.append(f"from {name(self.origin)}")
         about += [word for word in (self.scope, self.state) if word not in ("project", "current")]
         return f"{name(self.id)} ({', '.join(filter(None, about))})"
 
-    def said(self) -> str:
+    def quoted(self) -> str:
         return f"{quote(self.title, 200)} {quote(self.text)}" if self.title else quote(self.text)
+
+    def one_line(self) -> str:
+        """The title and text for a table's cell."""
+        text = " ".join((f"{self.title}: {self.text}" if self.title else self.text).split())
+        return DISPUTED + text if self.state == "disputed" else text
 
     def details(self) -> list[str]:
         fact = self.fact
@@ -102,14 +110,14 @@ class Recalled(Result, kw_only=True):
 
     def for_model(self) -> str:
         if self.mode == "id":
-            return "\n".join(self._in_full(self.results[0].said()))
+            return "\n".join(self._in_full(self.results[0].quoted()))
         if not self.results:
             return f"Nothing found{self._bounds}. If you work it out, remember it."
         order = "newest first" if self.mode == "timeline" else "best first, scored 0 to 1"
         lines = [f"{plural(len(self.results), 'result')}{self._bounds}, {order}:"]
         for hit in self.results:
             score = "" if self.mode == "timeline" else f"{hit.score:.2f} "
-            lines.append(f"- {score}{hit.heading()} {hit.said()}")
+            lines.append(f"- {score}{hit.heading()} {hit.quoted()}")
         if any(hit.excerpt or hit.state == "disputed" for hit in self.results):
             lines.append("Call recall with an id for its whole text and history.")
         return "\n".join(lines)
@@ -117,9 +125,11 @@ class Recalled(Result, kw_only=True):
     def _in_full(self, text: str) -> list[str]:
         [found] = self.results
         lines = [found.heading(), text, *found.details()]
-        lines += ["History:"] * bool(self.history)
-        lines += [f"- {earlier.heading()} {earlier.said()}" for earlier in self.history]
-        lines += ["There is more history: raise `limit` or `offset`."] * self.more
+        if self.history:
+            lines.append("History:")
+        lines += [f"- {earlier.heading()} {earlier.quoted()}" for earlier in self.history]
+        if self.more:
+            lines.append("There is more history: raise `limit` or `offset`.")
         if found.state == "disputed":
             target = f"key={name(found.key)}" if found.key else f"id={name(found.id)}"
             lines.append(
@@ -132,16 +142,14 @@ class Recalled(Result, kw_only=True):
             [found] = self.results
             text = f"{found.title}\n{found.text}".strip()
             return self._in_full("\n".join(f"    {line}" for line in text.split("\n")))
-        scored = self.mode != "timeline"
+        columns = ["Id", "Kind", "By", "UTC", "Text"]
         rows = [
-            [
-                *[f"{hit.score:.2f}"] * scored,
-                *(hit.id, hit.kind, hit.author, hit.at[:16].replace("T", " ")),
-                DISPUTED * (hit.state == "disputed")
-                + " ".join((f"{hit.title}: {hit.text}" if hit.title else hit.text).split()),
-            ]
+            [hit.id, hit.kind, hit.author, hit.at[:16].replace("T", " "), hit.one_line()]
             for hit in self.results
         ]
-        columns = [*["Score"] * scored, "Id", "Kind", "By", "UTC", "Text"]
+        if self.mode != "timeline":
+            columns.insert(0, "Score")
+            for row, hit in zip(rows, self.results, strict=True):
+                row.insert(0, f"{hit.score:.2f}")
         title = f"Written{self._bounds}" if self._bounds else ""
         return [Grid(columns, rows, title, f"Nothing found{self._bounds}.")]

@@ -1,4 +1,4 @@
--- add: One more step, or the text of one that came without it.
+-- add: Store a step. If it was synced earlier without its text, fill the text in.
 INSERT INTO memories (
     log, rev, id, depth, yields, standing, key, kind, title, text, subject, predicate, object,
     confidence, topics, files, importance, branch, project, username, agent, handle, origin, at,
@@ -15,10 +15,10 @@ SET title = excluded.title, text = excluded.text, subject = excluded.subject,
 -- is_known: Whether a memory has any step yet.
 SELECT 1 FROM memories WHERE log = :log AND id = :id LIMIT 1;
 
--- is_replaced: Whether a step's successor came first.
+-- is_replaced: Whether a step that replaces this one has already arrived.
 SELECT 1 FROM memory_parents WHERE log = :log AND id = :id AND parent = :rev;
 
--- add_parent: Record that a step is replaced, whether or not it is here.
+-- add_parent: Record that a step is replaced, even if it has not arrived yet.
 INSERT INTO memory_parents (log, id, parent, entry) VALUES (:log, :id, :rev, :entry)
 ON CONFLICT DO NOTHING;
 
@@ -26,17 +26,17 @@ ON CONFLICT DO NOTHING;
 UPDATE memories SET standing = :standing, entry = :entry
 WHERE log = :log AND rev = :rev AND id = :id;
 
--- unmark: A memory's last text is chosen again whenever it has a new step.
+-- clear_forgotten: Take the `forgotten` mark off, since a new step may move or end it.
 UPDATE memories SET standing = 'replaced', entry = :entry
 WHERE log = :log AND id = :id AND standing = 'forgotten';
 
--- precedence: The same on every hub. What was written after an erasure beats what it covers.
+-- precedence: Which text wins, on every hub alike. One written after an erasure comes first.
 ORDER BY generation DESC, depth DESC, yields, at, rev;
 
--- others: The start of a search among the steps that are not in force, as their index needs it.
+-- others: The steps that are not current. The condition matches their partial index.
 SELECT rev FROM memories WHERE log = :log AND id = :id AND standing <> 'current';
 
--- live: The text in force and its strongest rival, the winner first.
+-- contenders: The current text and its strongest rival, the winner first.
 SELECT rev, standing, files FROM memories WHERE log = :log AND rev IN (
     SELECT rev FROM memories WHERE log = :log AND id = :id AND standing = 'current'
     UNION ALL SELECT rev FROM ({others} AND standing = 'rival' {precedence} LIMIT 1) AS strongest
@@ -45,9 +45,9 @@ SELECT rev, standing, files FROM memories WHERE log = :log AND rev IN (
 -- last: The text that a forgotten memory had.
 {others} AND standing = 'replaced' AND kind <> '' {precedence} LIMIT 1;
 
--- tie: Attach a memory to a file.
+-- link_file: Link a memory to a file.
 INSERT INTO memory_files (log, anchor, entry, key, id, rev)
 VALUES (:log, :anchor, :entry, :key, :id, :rev);
 
--- untie: Detach it from all.
+-- unlink_files: Remove all of a memory's links to files.
 DELETE FROM memory_files WHERE log = :log AND id = :id;

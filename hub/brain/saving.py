@@ -1,4 +1,4 @@
-"""Adds a step to a memory: a revision, a text in conflict, a forgetting or its undoing."""
+"""Adds a step to a memory: a first text, a revision, a conflicting text, hiding or restoring."""
 
 from msgspec.structs import replace
 
@@ -13,9 +13,9 @@ from hub.ledger.change import Source
 from hub.ledger.erasures.table import generation_of
 from hub.storage.sql import unpack
 
-# Each decision repeats its handoff's files, so the rows would grow as their product.
-MOST_TIES = 30
-MOST_TIES_IN_ALL = 600
+# Each decision is linked to its handoff's files. Unlimited, that is decisions times files rows.
+MOST_LINKS = 30
+MOST_LINKS_IN_ALL = 600
 
 
 def start(tx: WriteTransaction, draft: MemorySaved) -> None:
@@ -48,7 +48,7 @@ def revise(
 
 def contest(tx: WriteTransaction, current: Memory, draft: MemorySaved) -> MemorySaved:
     """Record `draft` beside `current`, which stays in force. Its `rev` is the conflict's id."""
-    can_be_told = is_handle(current.handle) and not (current.origin or current.project)
+    can_be_notified = is_handle(current.handle) and not (current.origin or current.project)
     rival = replace(
         draft,
         id=current.id,
@@ -57,7 +57,7 @@ def contest(tx: WriteTransaction, current: Memory, draft: MemorySaved) -> Memory
         depth=current.depth,
         generation=_generation(tx, current),
         yields=True,
-        against=current.handle if can_be_told else "",
+        against=current.handle if can_be_notified else "",
     )
     tx.record(rival)
     return rival
@@ -91,31 +91,33 @@ def restore(tx: WriteTransaction, last: Memory) -> None:
 
 
 def record_decisions(tx: WriteTransaction, texts: list[str], files: list[str]) -> list[str]:
-    ids, tied = [new_id("m") for _ in texts], ties(files, len(texts))
+    """Save a handoff's decisions as memories, and return their ids."""
+    ids = [new_id("m") for _ in texts]
+    linked = files_to_link(files, len(texts))
     for memory_id, text in zip(ids, texts, strict=True):
         decision = MemorySaved(
             id=memory_id,
             rev=memory_id,
             type="decision",
             text=text,
-            files=tied,
+            files=linked,
             branch=tx.me.branch,
         )
         tx.record(decision)
     return ids
 
 
-def ties(files: list[str], decisions: int) -> list[str]:
+def files_to_link(files: list[str], decisions: int) -> list[str]:
     """The files or, if they are too many, the deepest folders that cover them."""
     if not decisions:
         return []
-    most = min(MOST_TIES, MOST_TIES_IN_ALL // decisions)
+    most = min(MOST_LINKS, MOST_LINKS_IN_ALL // decisions)
     depth = max((anchor(path).count("/") for path in files), default=0)
     while len(files) > most and depth:
-        files = list(dict.fromkeys(_cut(path, depth) for path in files))
+        files = list(dict.fromkeys(_folder_at_depth(path, depth) for path in files))
         depth -= 1
     return files[:most]
 
 
-def _cut(path: str, depth: int) -> str:
+def _folder_at_depth(path: str, depth: int) -> str:
     return "/".join(anchor(path).split("/")[:-1][:depth]) or path

@@ -18,14 +18,23 @@ from hub.errors import Unavailable
 from hub.ledger import log as ledger
 from hub.search.choice import choose_embeddings
 from hub.search.process import SearchProcess
-from hub.search.protocol import Condition, Find, Found, Locate, Position, Report, Resemble, Update
+from hub.search.protocol import (
+    Find,
+    FindDuplicates,
+    Found,
+    GetPosition,
+    GetStatus,
+    IndexStatus,
+    Position,
+    Update,
+)
 from hub.storage.sql import Sql
 
 T = TypeVar("T")
 logger = logging.getLogger("baton")
 
 SECONDS_BETWEEN_ROUNDS = 1.0
-SECONDS_FOR_A_GLANCE = 0.1
+SECONDS_IF_READY = 0.1
 _LONGEST_PAUSE = 15
 
 
@@ -39,14 +48,14 @@ class Search:
         self._hub = hub
         self._path = hub.settings.home / "search.db"
         self._process: SearchProcess | None = None
-        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._log_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._far_behind: set[str] = set()
-        choice = choose_embeddings(hub.settings)
-        self._reported = Condition("off" if choice.source == "off" else "loading", choice.model)
+        config = choose_embeddings(hub.settings)
+        self._reported = IndexStatus("off" if config.source == "off" else "loading", config.model)
         self._fault = ""
 
     @property
-    def condition(self) -> Condition:
+    def status(self) -> IndexStatus:
         """As of the last round or search."""
         return replace(self._reported, fault=self._fault)
 
@@ -60,56 +69,59 @@ class Search:
         self._fault = ""
         return found
 
-    async def _ask(self, request: Find | Report, result: type[T], sizes: Mapping[str, int]) -> T:
+    async def _ask(self, request: Find | GetStatus, result: type[T], sizes: Mapping[str, int]) -> T:
         async def ask() -> T:
-            return await (await self._caught_up(sizes)).call(request, result)
+            return await (await self._indexed_up_to(sizes)).call(request, result)
 
-        return await _with_a_second_try(ask)
+        return await _retry_once(ask)
 
-    async def glance(self, logs: list[str], ask: Callable[[int], Find | Resemble]) -> Found | None:
-        """Ask, given the time. None if the index is starting, or cannot answer at once."""
+    async def find_if_ready(
+        self, logs: list[str], ask: Callable[[int], Find | FindDuplicates]
+    ) -> Found | None:
+        """Send the request `ask(now)`. None if the index is starting, or cannot answer at once."""
         if not (self._process and self._process.answering) or self._far_behind.intersection(logs):
             return None
         with suppress(TimeoutError, Unavailable):
-            async with asyncio.timeout(SECONDS_FOR_A_GLANCE):
+            async with asyncio.timeout(SECONDS_IF_READY):
                 now, sizes = await self._hub.read("", partial(sizes_of, logs=logs), quick=True)
-                return await (await self._caught_up(sizes)).call(ask(now), Found)
+                return await (await self._indexed_up_to(sizes)).call(ask(now), Found)
         return None
 
-    async def settle(self, *logs: str) -> Condition:
-        """Return once all that is committed is indexed, and no trace is left of what is erased."""
+    async def catch_up(self, *logs: str) -> IndexStatus:
+        """Wait until every commit to `logs` is indexed, and erased text is gone from the file."""
         _, sizes = await self._hub.read("", partial(sizes_of, logs=logs), quick=True)
-        self._reported = await self._ask(Report(list(logs)), Condition, sizes)
-        return self.condition
+        self._reported = await self._ask(GetStatus(list(logs)), IndexStatus, sizes)
+        return self.status
 
     async def rebuild(self, log: str) -> None:
         """Index a log afresh, after its tables were changed without an entry."""
-        async with self._turns[log]:
+        async with self._log_locks[log]:
             reset = Update(log, Position(), reset=True)
-            await _with_a_second_try(lambda: _apply(self._running(), reset))
-        await self.settle(log)
+            await _retry_once(lambda: _apply(self._running(), reset))
+        await self.catch_up(log)
 
-    async def _caught_up(self, sizes: Mapping[str, int]) -> SearchProcess:
+    async def _indexed_up_to(self, sizes: Mapping[str, int]) -> SearchProcess:
         process = self._running()
         for log, size in sizes.items():
             if size != process.positions.get(log, Position()).size:
-                async with self._turns[log]:
+                async with self._log_locks[log]:
                     try:
-                        await self._follow(process, log, size)
+                        await self._send_updates(process, log, size)
                     finally:
                         self._far_behind.discard(log)
         return process
 
-    async def _follow(self, process: SearchProcess, log: str, size: int) -> None:
+    async def _send_updates(self, process: SearchProcess, log: str, size: int) -> None:
+        """Send the process a log's changes, until it has at least `size` entries."""
         read = partial(self._hub.read, log)
         while True:
-            indexed = process.positions.get(log) or await process.call(Locate(log), Position)
+            indexed = process.positions.get(log) or await process.call(GetPosition(log), Position)
             update = await read(partial(index_feed.next_update, indexed=indexed), quick=True)
             if update is None:
                 process.positions[log] = indexed
                 return
             if update.position.size >= size and not (update.erase or update.reset):
-                process.send(update)  # The question that follows it saves a round trip.
+                process.send(update)  # The next request queues behind it, so no need to wait.
                 process.positions[log] = update.position
                 return
             self._far_behind.add(log)
@@ -122,8 +134,8 @@ class Search:
             self._process = SearchProcess(self._path, self._hub.settings.environ)
         return self._process
 
-    async def keep_up(self) -> None:
-        """Follow every log, so that embeddings and erasures wait for no search."""
+    async def index_forever(self) -> None:
+        """Index every log in the background, so that embedding and erasing need no search."""
         pause = SECONDS_BETWEEN_ROUNDS
         while True:
             try:
@@ -136,13 +148,13 @@ class Search:
             await asyncio.sleep(pause)
 
     async def _round(self) -> None:
-        is_wanted = self._process or self.condition.state != "off" or self._path.exists()
+        is_wanted = self._process or self.status.state != "off" or self._path.exists()
         if is_wanted or await self._hub.read("", lambda db: db.value(SQL.anything), quick=True):
-            indexed = (await self.settle()).logs
+            indexed = (await self.catch_up()).logs
             sizes = dict(await self._hub.read("", lambda db: db.rows(ledger.SQL.names), quick=True))
             for vanished in set(indexed) - sizes.keys():  # The database was replaced.
                 await self.rebuild(vanished)
-            await _with_a_second_try(partial(self._caught_up, sizes))
+            await _retry_once(partial(self._indexed_up_to, sizes))
 
     async def close(self) -> None:
         if self._process:
@@ -156,7 +168,7 @@ async def _apply(process: SearchProcess, update: Update) -> None:
     process.positions[update.log] = update.position
 
 
-async def _with_a_second_try(work: Callable[[], Awaitable[T]]) -> T:
+async def _retry_once(work: Callable[[], Awaitable[T]]) -> T:
     """A process that finds its file damaged ends, and the next one starts with an empty file."""
     with suppress(Unavailable):
         return await work()
@@ -168,7 +180,7 @@ async def run_search(hub: Hub) -> AsyncIterator[None]:
     search = Search(hub)
     hub.provide(search)
     try:
-        async with in_background(search.keep_up()):
+        async with in_background(search.index_forever()):
             yield
     finally:
         await search.close()

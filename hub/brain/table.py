@@ -51,7 +51,7 @@ def is_disputed(db: Sql, memory_id: str) -> bool:
 
 
 def heads(db: Sql, memory_id: str) -> list[Memory]:
-    """The steps that nothing replaces. A forgetting has no `kind`."""
+    """The steps that nothing replaces."""
     return db.all(Memory, SQL.by_id, id=memory_id, standings=["current", "rival", "forgetting"])
 
 
@@ -63,10 +63,10 @@ def named(tx: ReadTransaction, name: str) -> tuple[Sql, Memory] | None:
 
 
 def locked(tx: WriteTransaction, name: str) -> tuple[WriteTransaction, Memory]:
-    """The memory with that id or key, and a call in the log that holds it."""
+    """The memory with that id or key, and a transaction that has locked its log."""
     if found := named(tx, name):
         holder = tx if found[1].log == tx.log else tx.in_log(found[1].log)
-        if memory := by_id(holder.db, found[1].id):  # Again, now that nobody else can change it.
+        if memory := by_id(holder.db, found[1].id):  # Read it again under the lock.
             return holder, memory
     raise NotFound(
         f"No memory has the id or key {name!r}. Find it with recall. Handoffs and todos are not "

@@ -84,7 +84,7 @@ class Writer:
         try:
             while lane.size:
                 # Taking half leaves work to do while this batch waits for the disk.
-                size = max(self._database.least_batch, lane.size // 2)
+                size = max(self._database.min_batch_size, lane.size // 2)
                 jobs = [lane.take() for _ in range(min(size, lane.size, _LARGEST_BATCH))]
                 if left := await self._commit(jobs):
                     lane.put_back(left, served=jobs[: max(1, len(jobs) - len(left))])

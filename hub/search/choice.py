@@ -1,4 +1,4 @@
-"""Which embeddings the settings ask for, and the connection to a service that makes them."""
+"""Reads the settings for embeddings, and connects to an OpenAI-compatible service."""
 
 from typing import NamedTuple
 
@@ -11,22 +11,22 @@ LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 SERVICE_MODEL = "nomic-embed-text"
 
 
-class Choice(NamedTuple):
+class EmbeddingConfig(NamedTuple):
     source: str
     """`local`, `off`, or the URL of a service."""
     model: str
     key: str
 
 
-def choose_embeddings(settings: Settings) -> Choice:
+def choose_embeddings(settings: Settings) -> EmbeddingConfig:
     source = settings.get("EMBEDDINGS", "local")
     if source.lower() == "off":
-        return Choice("off", "", "")
+        return EmbeddingConfig("off", "", "")
     if source.lower() == "local":
-        return Choice("local", settings.get("EMBEDDINGS_MODEL", LOCAL_MODEL), "")
+        return EmbeddingConfig("local", settings.get("EMBEDDINGS_MODEL", LOCAL_MODEL), "")
     if source.lower().startswith(("http://", "https://")):
         model = settings.get("EMBEDDINGS_MODEL", SERVICE_MODEL)
-        return Choice(source, model, settings.get("EMBEDDINGS_KEY"))
+        return EmbeddingConfig(source, model, settings.get("EMBEDDINGS_KEY"))
     raise Invalid(
         f"BATON_EMBEDDINGS is {source[:60]!r}. Use local, off, or the URL of an "
         "OpenAI-compatible service, such as http://localhost:11434/v1."

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from hub.search.arrays import Floats
+from hub.search.choice import service_client
 
 MAX_TOKENS = 256
 # Far more than MAX_TOKENS of any text, and within the context of every embedding service.
@@ -27,7 +28,7 @@ class Embedder(Protocol):
 class LocalEmbedder:
     """A mean-pooled sentence model, from a folder or by name from Hugging Face."""
 
-    # Quantisation ranges are shared by a batch, so a text's vector would depend on its company.
+    # Quantisation ranges are shared by a batch, so a text's vector would depend on the others.
     batch_size = 1
 
     def __init__(self, model: str, *, download: bool) -> None:
@@ -87,8 +88,6 @@ class ServiceEmbedder:
     batch_size = 32
 
     def __init__(self, url: str, model: str, key: str | None) -> None:
-        from hub.search.choice import service_client
-
         self._client = service_client(url, key)
         self._model = model
         self._dimensions = 0

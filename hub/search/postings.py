@@ -9,24 +9,27 @@ from hub.search.arrays import Floats, Ints
 from hub.search.ranking import PART_WEIGHT
 from hub.search.terms import Terms
 
-_KEPT_OCCURRENCES = 4_000_000
-_OVERHEAD = 50
+_CACHE_LIMIT = 4_000_000
+_OVERHEAD = 50  # What a cached term costs beyond its occurrences.
 
 
 class Postings:
-    """Removed documents stay listed; the shelf's mask hides them."""
+    """An occurrence is stored as its slot * 2, plus 1 if the term is part of an identifier.
+
+    Removed documents stay listed. `ProjectIndex.present` hides them.
+    """
 
     def __init__(self, read: Callable[[str], str]) -> None:
         self._read = read
-        self._kept: dict[str, array[int]] = {}
-        self._load = 0
+        self._cache: dict[str, array[int]] = {}
+        self._cache_size = 0
 
     def add(self, slot: int, terms: Terms) -> None:
         for is_part, column in enumerate(terms):
             for term in column:
-                if (kept := self._kept.get(term)) is not None:
-                    kept.append(slot * 2 + is_part)
-                    self._load += 1
+                if (cached := self._cache.get(term)) is not None:
+                    cached.append(slot * 2 + is_part)
+                    self._cache_size += 1
 
     def slots(self, term: str) -> Ints:
         """Every slot that holds `term`, once for each occurrence."""
@@ -43,15 +46,16 @@ class Postings:
         return slots[starts], np.add.reduceat(weights, starts)
 
     def _occurrences(self, term: str) -> Ints:
-        return np.array(self.keep(term), np.intp)
+        return np.array(self.cached(term), np.intp)
 
-    def keep(self, term: str) -> "array[int]":
-        kept = self._kept.get(term)
-        if kept is None:
-            if self._load > _KEPT_OCCURRENCES:
-                self._kept.clear()
-                self._load = 0
+    def cached(self, term: str) -> "array[int]":
+        """A term's occurrences, read into the cache if they are not there."""
+        cached = self._cache.get(term)
+        if cached is None:
+            if self._cache_size > _CACHE_LIMIT:
+                self._cache.clear()
+                self._cache_size = 0
             read = np.sort(np.fromstring(self._read(term), np.intc, sep=","))
-            kept = self._kept[term] = array("i", read.tobytes())
-            self._load += len(kept) + _OVERHEAD
-        return kept
+            cached = self._cache[term] = array("i", read.tobytes())
+            self._cache_size += len(cached) + _OVERHEAD
+        return cached

@@ -1,4 +1,4 @@
-"""The hub's end of the search process: starts it on demand, and again if it dies."""
+"""The hub's end of the search process: starts it, sends it requests and reads its replies."""
 
 import asyncio
 import itertools
@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Raw
 
 from hub.errors import Unavailable
-from hub.search.protocol import LENGTH, Call, Position, Reply, Request, frame
+from hub.search.protocol import LENGTH, NumberedRequest, Position, Reply, Request, frame
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class SearchProcess:
 
     def __init__(self, path: Path, environ: Mapping[str, str]) -> None:
         self.positions: dict[str, Position] = {}
-        """How far this run has been told of each log."""
+        """How much of each log has been sent to this process."""
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[Raw]] = {}
         self._unsent: list[bytes] = []
@@ -52,7 +52,7 @@ class SearchProcess:
         if self.ended or self._closing:
             raise _stopped()
         number = next(self._numbers)
-        message = frame(Call(number, request))
+        message = frame(NumberedRequest(number, request))
         if self._pipe is None:
             self._unsent.append(message)
         elif not self._pipe.is_closing():
@@ -77,7 +77,7 @@ class SearchProcess:
                 env={**environ, **_settings_of_child()},
             )
             try:
-                await self._converse(process)
+                await self._read_replies(process)
             finally:
                 with suppress(ProcessLookupError):
                     process.kill()
@@ -87,7 +87,7 @@ class SearchProcess:
                 if not reply.done():
                     reply.set_exception(_stopped())
 
-    async def _converse(self, process: asyncio.subprocess.Process) -> None:
+    async def _read_replies(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
         self._pipe = process.stdin
         self._pipe.write(b"".join(self._unsent))

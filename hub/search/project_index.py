@@ -13,11 +13,11 @@ from hub.search.store import NEVER, StoredLog
 from hub.search.terms import Terms, author_term, label_term, terms_of
 from hub.search.vectors import Vectors
 
-# What is written in one thread without a longer pause than this is a sitting, and shares a context.
+# A burst is a thread's documents with no longer pause between them. They share a context.
 LONGEST_PAUSE = HOUR
 
 
-class Shelf:
+class ProjectIndex:
     """Slot 0 stays empty, and stands for no document. A new revision takes a new slot."""
 
     def __init__(self, name: str, stored: StoredLog) -> None:
@@ -26,22 +26,32 @@ class Shelf:
         self.postings = Postings(stored.postings)
         self.vectors: Vectors | None = None
         self.size = 1
-        self.count = self.total_length = self.latest = 0
-        self.at, self.expires_at = np.zeros(1, np.int64), np.zeros(1, np.int64)
-        self.length, self.sitting = np.zeros(1, np.int32), np.zeros(1, np.int32)
-        self.before, self.after = np.zeros(1, np.int32), np.zeros(1, np.int32)
-        self.present, self.embedded = np.zeros(1, np.bool_), np.zeros(1, np.bool_)
+        """The number of slots, including empty ones."""
+        self.count = 0
+        """The number of documents."""
+        self.total_length = 0
+        self.latest = 0
+        # Each of these arrays has one value for each slot.
+        self.present = np.zeros(1, np.bool_)
+        self.embedded = np.zeros(1, np.bool_)
+        self.at = np.zeros(1, np.int64)
+        self.expires_at = np.zeros(1, np.int64)
+        self.length = np.zeros(1, np.int32)
+        # The first, previous and next slots of the document's burst.
+        self.burst = np.zeros(1, np.int32)
+        self.before = np.zeros(1, np.int32)
+        self.after = np.zeros(1, np.int32)
         self._last_of_thread: dict[str, int] = {}
         for outline in stored.outlines():
             self._place(*outline)
         for slots, vectors in stored.vectors():
-            self._hold(slots, vectors)
+            self._load_vectors(slots, vectors)
 
     def put(self, document: Document) -> None:
         self.drop(document.id)
         title = terms_of(document.title)
         text = terms_of(document.text)
-        # Findable, but no part of the length: fifty files do not make a text say less.
+        # These are left out of the length, so that listing many files does not lower a score.
         extras = terms_of(
             " ".join([document.key, *document.topics, *document.files, *document.fact])
         )
@@ -57,9 +67,9 @@ class Shelf:
 
     def drop(self, document_id: str) -> None:
         if slot := self.stored.slot_of(document_id):
-            self.vacate(slot)
+            self.remove_slot(slot)
 
-    def vacate(self, slot: int) -> None:
+    def remove_slot(self, slot: int) -> None:
         self.stored.remove(slot)
         self.present[slot] = False
         self.expires_at[slot] = 0
@@ -69,7 +79,7 @@ class Shelf:
     def embed(self, slot: int, vector: bytes) -> None:
         if self.present[slot]:  # It may have been erased while the model was reading it.
             self.stored.add_vector(slot, vector)
-            self._hold([slot], [vector])
+            self._load_vectors([slot], [vector])
 
     def unembedded(self) -> Ints:
         return np.flatnonzero(self.present > self.embedded)
@@ -105,15 +115,15 @@ class Shelf:
         self.count += 1
         self.total_length += length
         self.latest = max(self.latest, at)
-        self.sitting[slot] = slot
+        self.burst[slot] = slot
         previous = self._last_of_thread.get(thread)
         if previous and abs(at - self.at[previous]) <= LONGEST_PAUSE:
-            self.sitting[slot] = self.sitting[previous]
+            self.burst[slot] = self.burst[previous]
             self.before[slot], self.after[previous] = previous, slot
         if thread:
             self._last_of_thread[thread] = slot
 
-    def _hold(self, slots: Sequence[int], vectors: Sequence[bytes]) -> None:
+    def _load_vectors(self, slots: Sequence[int], vectors: Sequence[bytes]) -> None:
         self.vectors = self.vectors or Vectors(len(vectors[0]))
         self.vectors.put(slots, vectors)
         self.embedded[slots] = True

@@ -40,10 +40,10 @@ class Document(Struct, kw_only=True, omit_defaults=True):
 
 
 class Position(Struct, frozen=True):
-    """How much of a log is indexed. The seal tells a log from another of the same name."""
+    """How much of a log is indexed. The hash shows if the log was replaced, as by a restore."""
 
     size: int = 0
-    seal: bytes = b""
+    last_hash: bytes = b""
 
 
 class Hit(Struct):
@@ -60,10 +60,11 @@ class Found(Struct):
     more: bool = False
 
 
-class Condition(Struct):
+class IndexStatus(Struct):
     state: Literal["ready", "loading", "offline", "off"]
     model: str
     problem: str = ""
+    """Why the model is offline."""
     documents: int = 0
     pending: int = 0
     """Documents that wait for a vector."""
@@ -73,7 +74,7 @@ class Condition(Struct):
     """Why searches fail, while they do. The hub fills it in."""
 
 
-class Locate(Struct, tag=True):
+class GetPosition(Struct, tag=True):
     """Answered by a `Position`."""
 
     log: str
@@ -103,11 +104,11 @@ class Find(Struct, tag=True, kw_only=True):
     min_score: float = 0.0
     limit: int = 10
     offset: int = 0
-    patient: bool = True
-    """Whether to wait for a service, and a moment for the model and the latest vectors."""
+    may_wait: bool = True
+    """Whether to call an embedding service, and wait briefly for the model and new vectors."""
 
 
-class Resemble(Struct, tag=True):
+class FindDuplicates(Struct, tag=True):
     """Find a near duplicate of `text`, by words alone. Answered by `Found`."""
 
     log: str
@@ -116,16 +117,16 @@ class Resemble(Struct, tag=True):
     labels: list[list[str]]
 
 
-class Report(Struct, tag=True):
-    """Answered by the `Condition` of the index for these logs, once it is scrubbed and checked."""
+class GetStatus(Struct, tag=True):
+    """Answered by the `IndexStatus` of these logs, once the file is scrubbed and checked."""
 
     logs: list[str]
 
 
-Request = Locate | Update | Find | Resemble | Report
+Request = GetPosition | Update | Find | FindDuplicates | GetStatus
 
 
-class Call(Struct, array_like=True):
+class NumberedRequest(Struct, array_like=True):
     number: int
     request: Request
 

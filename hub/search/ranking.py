@@ -12,6 +12,7 @@ from hub.search.arrays import Floats, Ints, Mask
 
 # Words: BM25's saturation and length penalty, and what merely containing a term is worth.
 K1, B, PRESENCE = 1.2, 0.5, 0.4
+# How much a part of an identifier counts, and a word of the title, against a word of the text.
 PART_WEIGHT = 0.5
 TITLE_WEIGHT = 2
 
@@ -19,12 +20,12 @@ MEANING_WEIGHT = 0.5
 # Less similarity than this, without a shared word, is noise.
 FAINTEST_MEANING = 0.15
 
-# Context: how far a hit moves towards the best of its neighbours, and of its sitting.
-NEIGHBOUR_PULL, SITTING_PULL = 0.4, 0.25
+# Context: how far a hit moves towards the best of its neighbours, and of its burst.
+NEIGHBOUR_PULL, BURST_PULL = 0.4, 0.25
 # An answer follows its question more often than it precedes it.
 NEIGHBOURS = {-2: 0.8, -1: 1.0, 1: 0.7, 2: 0.55}
 MOST_LIFT = 1.5
-# Company can make a hit worth reading, but only its own text can make it "already known".
+# Context lifts no hit past this, so only a hit's own text can make it "already known".
 CONTEXT_CEILING = 0.5
 
 # What remains of a hit's odds when the query names another author, or another time.
@@ -60,10 +61,10 @@ def fuse(words: Floats, meanings: Floats) -> Floats:
     return np.where((words > 0) | (meanings >= FAINTEST_MEANING), fused, 0)
 
 
-def in_context(own: Floats, neighbour: Floats, sitting: Floats) -> Floats:
-    """Lift a hit towards better ones written around it: never past them, and never from nothing."""
+def in_context(own: Floats, neighbour: Floats, burst: Floats) -> Floats:
+    """Lift a hit towards better ones written around it, but not past them. Zero stays zero."""
     lift = NEIGHBOUR_PULL * np.maximum(np.minimum(neighbour, CONTEXT_CEILING) - own, 0)
-    lift += SITTING_PULL * np.maximum(np.minimum(sitting, CONTEXT_CEILING) - own - lift, 0)
+    lift += BURST_PULL * np.maximum(np.minimum(burst, CONTEXT_CEILING) - own - lift, 0)
     lifted: Floats = own + np.minimum(lift, MOST_LIFT * own)
     return lifted
 

@@ -25,12 +25,12 @@ def checksum(values: Sequence[object]) -> int:
     return zlib.crc32(msgspec.msgpack.encode(values))
 
 
-def condemn(path: Path) -> None:
-    """Have the next process replace the file. This one still has it open."""
-    _condemned(path).touch()
+def mark_damaged(path: Path) -> None:
+    """Make the next process replace the file. This one cannot, since it has the file open."""
+    _damage_marker(path).touch()
 
 
-def _condemned(path: Path) -> Path:
+def _damage_marker(path: Path) -> Path:
     return path.with_suffix(".damaged")
 
 
@@ -43,9 +43,9 @@ def _is_current(path: Path) -> bool:
 
 class Store:
     def __init__(self, path: Path) -> None:
-        current = not _condemned(path).exists() and _is_current(path)
+        current = not _damage_marker(path).exists() and _is_current(path)
         if not current:
-            for file in (f"{path}-wal", f"{path}-shm", path, _condemned(path)):
+            for file in (f"{path}-wal", f"{path}-shm", path, _damage_marker(path)):
                 Path(file).unlink(missing_ok=True)
             path.touch(mode=0o600)
         self.db = sqlite3.connect(path, check_same_thread=False)
@@ -72,10 +72,11 @@ class Store:
         self.db.execute(SQL.set_fact, ("scrub", os.urandom(8).hex()))
 
     def scrub_mark(self) -> str:
-        """It differs for each erasure, and is empty once the file is scrubbed of them all."""
+        """A random value for the latest erasure, or empty if no scrub is due."""
         return self._fact("scrub")
 
     def unmark(self, mark: str) -> None:
+        """Record that a scrub is done, unless another erasure came during it."""
         if self.scrub_mark() == mark:
             with self.db:
                 self.db.execute(SQL.set_fact, ("scrub", ""))
@@ -93,20 +94,20 @@ class Store:
 
 
 class StoredLog:
-    """One log's share of the file. Its terms carry its number, which keeps logs apart."""
+    """One log's rows in the file. Its terms start with its number, which keeps logs apart."""
 
     def __init__(self, store: Store, name: str) -> None:
         self._db = store.db
         with self._db:
             self._db.execute(SQL.add_log, (name,))
-        self._number, size, seal = self._db.execute(SQL.log, (name,)).fetchone()
-        self.position = Position(size, seal)
+        self._number, size, last_hash = self._db.execute(SQL.log, (name,)).fetchone()
+        self.position = Position(size, last_hash)
         self._base = self._number * _SLOTS
         self._range = self._base, self._base + _SLOTS - 1
         self._prefix = f"{self._number}:"
 
     def move(self, position: Position) -> None:
-        self._db.execute(SQL.move, (position.size, position.seal, self._number))
+        self._db.execute(SQL.move, (position.size, position.last_hash, self._number))
         self.position = position
 
     def add(self, slot: int, document: Document, terms: Terms, length: int) -> None:
@@ -134,6 +135,7 @@ class StoredLog:
         return _decode(self._db.execute(SQL.body, (self._base + slot,)).fetchone()[0])
 
     def outlines(self) -> Iterator[tuple[int, str, int, int, int]]:
+        """Each document's slot, thread, time, expiry and length."""
         for rowid, thread, at, expires_at, length in self._db.execute(SQL.outlines, self._range):
             yield rowid - self._base, thread, at, expires_at, length
 

@@ -28,10 +28,10 @@ CREATE VIRTUAL TABLE occurrences USING fts5vocab(terms, instance);
 -- add_log: Number a log when it is first seen.
 INSERT OR IGNORE INTO logs (name) VALUES (?);
 
--- log: A log's number and position.
+-- log: A log's number and position. `seal` is the hash of the last entry that is indexed.
 SELECT number, size, seal FROM logs WHERE name = ?;
 
--- logs: Those that are indexed at all.
+-- logs: The logs of which anything is indexed.
 SELECT name FROM logs WHERE size > 0;
 
 -- move: Record how far a log is indexed.
@@ -64,10 +64,10 @@ SELECT group_concat((doc & 0xffffffff) * 2 + (col = 'parts')) FROM occurrences W
 -- fact: One value that describes the index.
 SELECT value FROM facts WHERE name = ?;
 
--- set_fact: Change it.
+-- set_fact: Set such a value.
 INSERT OR REPLACE INTO facts VALUES (?, ?);
 
--- merge: Write about so many pages on the way to one segment, which has no deleted terms.
+-- merge: Merge about this many pages of FTS5's segments. A full merge drops deleted terms.
 INSERT INTO terms (terms, rank) VALUES ('merge', -?);
 
 -- check_terms: Fails unless the terms' index agrees with their text.
@@ -80,5 +80,5 @@ FROM logs, facts, terms, occurrences LIMIT 0;
 -- all_documents: Each one's values, and their checksum.
 SELECT rowid, log, id, thread, at, expires_at, length, body, checksum FROM documents;
 
--- all_vectors: The same.
+-- all_vectors: Each vector, and its checksum.
 SELECT rowid, vector, checksum FROM vectors;

@@ -70,7 +70,8 @@ def terms_of(text: str) -> Terms:
     return Terms(words, parts)
 
 
-def telling_terms(text: str) -> set[str]:
+def content_terms(text: str) -> set[str]:
+    """A text's distinct words without stop words, unless it has no others."""
     words = set(terms_of(text).words)
     return words - STOP_WORDS or words
 
@@ -81,12 +82,12 @@ def likeness(first: set[str], second: set[str]) -> float:
 
 
 def label_term(label: str) -> str:
-    """The term under which a filter finds a label. No text yields it."""
+    """The term under which a filter finds a label. It cannot occur in a text."""
     return "#" + blake2b(label.encode(), digest_size=10).hexdigest()
 
 
 def author_term(name: str) -> str:
-    """The term that marks what the author of that name wrote. No text yields it."""
+    """The term that marks what the author of that name wrote. It cannot occur in a text."""
     return ":" + name
 
 

@@ -23,31 +23,33 @@ _NOT_DAMAGE = (
 
 
 class Scrubber:
-    """`turn` guards the store."""
+    """`lock` guards the store."""
 
-    def __init__(self, path: Path, store: Store, turn: threading.Condition) -> None:
+    def __init__(self, path: Path, store: Store, lock: threading.Condition) -> None:
         self._file = PageFile(path)
         self._store = store
-        self._turn = turn
+        self._lock = lock
 
     def scrub_if_marked(self) -> None:
-        with self._turn:
+        with self._lock:
             mark = self._store.scrub_mark()
         if mark:
             self._merge_terms()
-            scrub(self._file, lambda: self._turn, stopping=threading.Event())
-            with self._turn:
+            scrub(self._file, lambda: self._lock, stopping=threading.Event())
+            with self._lock:
                 self._store.unmark(mark)
 
     def _merge_terms(self) -> None:
         """FTS5 keeps deleted terms until its segments merge."""
         pages = _PAGES_PER_MERGE
         while True:
-            with self._turn:
-                # The second tells that the first finished, before a new document can undo that.
+            with self._lock:
+                # The second call sees that the first finished, before a new document is added.
                 if not (self._store.merge_terms(pages) and self._store.merge_terms(pages)):
                     return
-            pages += pages // 8  # Each new document restarts the merge, which must end anyway.
+            pages += (
+                pages // 8
+            )  # New documents restart the merge, so larger steps must outrun them.
             time.sleep(0.001)  # Locks are not fair: let a waiting search have this one.
 
 

@@ -21,22 +21,22 @@ from filelock import FileLock
 
 from hub.base.settings import Settings
 from hub.search import protocol
-from hub.search.choice import Choice, choose_embeddings
+from hub.search.choice import EmbeddingConfig, choose_embeddings
 from hub.search.embedding import Embedding
 from hub.search.index import Index, as_hit
 from hub.search.protocol import (
     LENGTH,
-    Call,
-    Condition,
     Find,
+    FindDuplicates,
     Found,
-    Locate,
-    Report,
-    Resemble,
+    GetPosition,
+    GetStatus,
+    IndexStatus,
+    NumberedRequest,
     Update,
 )
 from hub.search.query import Question
-from hub.search.store import condemn
+from hub.search.store import mark_damaged
 from hub.search.upkeep import Scrubber, is_damaged
 
 _SEARCHES_AT_ONCE = 8
@@ -44,38 +44,38 @@ _SECONDS_BETWEEN_CHECKS = 3600
 
 
 class Worker:
-    def __init__(self, path: Path, choice: Choice, replies: BinaryIO) -> None:
+    def __init__(self, path: Path, config: EmbeddingConfig, replies: BinaryIO) -> None:
         self._path = path
-        self._choice = choice
+        self._config = config
         self._replies = replies
         self._writing = threading.Lock()
-        self._turn = threading.Condition()
-        with self._guarded():
+        self._lock = threading.Condition()
+        with self._exiting_on_error():
             self._index = Index(path)
-            self._scrubber = Scrubber(path, self._index.store, self._turn)
-        self._embedding = Embedding(choice, self._index, self._turn, self._check)
+            self._scrubber = Scrubber(path, self._index.store, self._lock)
+        self._embedding = Embedding(config, self._index, self._lock, self._check)
         self._next_check = 0.0
 
     def serve(self, calls: BinaryIO) -> NoReturn:
         # A search may be long or wait for the model, so it must not hold up the calls behind it.
         searches = ThreadPoolExecutor(_SEARCHES_AT_ONCE)
         upkeep = ThreadPoolExecutor(1)
-        decoder = msgspec.msgpack.Decoder(Call)
+        decoder = msgspec.msgpack.Decoder(NumberedRequest)
         try:
             while len(header := calls.read(LENGTH.size)) == LENGTH.size:
                 call = decoder.decode(calls.read(*LENGTH.unpack(header)))
                 if isinstance(call.request, Find):
                     searches.submit(self._reply, call)
                     if self._embedding.state != "off":
-                        with self._guarded():
+                        with self._exiting_on_error():
                             self._read_ahead(call.request)
-                elif isinstance(call.request, Report):  # The hub asks for one every second.
-                    upkeep.submit(self._keep_up)
+                elif isinstance(call.request, GetStatus):  # The hub asks for one every second.
+                    upkeep.submit(self._maintain)
                     upkeep.submit(self._reply, call)
                 else:
                     self._reply(call)
         finally:
-            with self._turn:
+            with self._lock:
                 self._index.store.db.close()
                 os._exit(0)  # A download or a model in mid-run would otherwise delay the end.
 
@@ -83,37 +83,38 @@ class Worker:
         """Fetch the query's words from the file while the model reads the query."""
         time.sleep(0)  # Let the other thread reach the model, which runs without the GIL.
         for term in Question(find.query).weights:
-            with self._turn:
+            with self._lock:
                 for log in find.logs:
-                    self._index.shelf(log).postings.keep(term)
+                    self._index.project(log).postings.cached(term)
 
-    def _reply(self, call: Call) -> None:
-        with self._guarded():
+    def _reply(self, call: NumberedRequest) -> None:
+        with self._exiting_on_error():
             self._send([call.number, self._answer(call.request)])
 
-    def _keep_up(self) -> None:
+    def _maintain(self) -> None:
         if time.monotonic() >= self._next_check:
             self._check()
-        with self._guarded():
+        with self._exiting_on_error():
             self._scrubber.scrub_if_marked()
 
     def _check(self) -> None:
         self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
         if is_damaged(self._path):
-            with self._turn:
+            with self._lock:
                 try:
-                    condemn(self._path)
+                    mark_damaged(self._path)
                     print(f"{self._path} is damaged, and will be rebuilt.", file=sys.stderr)
                 finally:
                     os._exit(1)
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _exiting_on_error(self) -> Iterator[None]:
+        """End the process on any error, after checking the file for damage."""
         try:
             yield
         except Exception:
             # The arrays may no longer mirror the file. The hub starts a new process.
-            with self._turn:
+            with self._lock:
                 try:
                     self._check()
                     traceback.print_exc()
@@ -129,43 +130,43 @@ class Worker:
     def _answer(self, request: protocol.Request) -> Any:
         if isinstance(request, Find):
             return self._find(request)
-        with self._turn:
+        with self._lock:
             match request:
-                case Locate(log):
-                    self._turn.notify_all()
-                    return self._index.shelf(log).stored.position
+                case GetPosition(log):
+                    self._lock.notify_all()
+                    return self._index.project(log).stored.position
                 case Update():
                     self._index.update(request)
                     if request.put:
                         self._embedding.note_write()
                     return None
-                case Resemble():
-                    return self._index.resemble(request)
-                case Report(logs):
-                    return self._condition(logs)
+                case FindDuplicates():
+                    return self._index.near_duplicates(request)
+                case GetStatus(logs):
+                    return self._status(logs)
 
     def _find(self, find: Find) -> Found:
         question = None
         if find.query:
-            meaning = self._embedding.meaning_of(find.query, find.logs, find.patient)
+            meaning = self._embedding.meaning_of(find.query, find.logs, find.may_wait)
             question = Question(find.query, meaning)
-        with self._turn:
+        with self._lock:
             page, more = self._index.rank(find, question)
         hits = []
         for ranked in page:  # Excerpts of long texts are slow, so other calls go on meanwhile.
-            with self._turn:
+            with self._lock:
                 document = self._index.document(ranked)
             if document:
                 hits.append(as_hit(ranked.log, document, ranked.score, question))
         return Found(hits, bool(question and question.meaning), more)
 
-    def _condition(self, logs: list[str]) -> Condition:
+    def _status(self, logs: list[str]) -> IndexStatus:
         embedding = self._embedding
-        return Condition(
+        return IndexStatus(
             state=embedding.state,
-            model=self._choice.model,
+            model=self._config.model,
             problem=embedding.problem,
-            documents=sum(self._index.shelf(log).count for log in logs),
+            documents=sum(self._index.project(log).count for log in logs),
             pending=0 if embedding.state == "off" else embedding.pending(logs),
             logs=self._index.store.logs(),
         )

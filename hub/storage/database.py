@@ -23,8 +23,8 @@ class Database(Protocol):
     name: str
     shared: bool
     """Whether other hubs may be using it too."""
-    least_batch: int
-    """So many waiting writes are always worth one transaction together."""
+    min_batch_size: int
+    """The writer never limits a transaction to fewer waiting writes than this."""
     signals: Signals
 
     def opened(self, migrate: bool = False) -> AbstractAsyncContextManager[None]:
@@ -71,7 +71,7 @@ def choose_database(settings: Settings, clock: Clock | None = None) -> Database:
 
 
 def _sqlite_file(settings: Settings) -> Path:
-    """SQLite would take an emptied file for a new database, and delete the WAL beside it."""
+    """Refuses an emptied file, which SQLite would take for a new database, deleting its WAL."""
     file = settings.home / "baton.db"
     was_used = settings.address_file.exists() or settings.token_file.exists()
     if was_used and file.exists() and file.stat().st_size < _SQLITE_HEADER_BYTES:

@@ -37,7 +37,7 @@ def migrate(tx: Tx, for_postgres: Callable[[str], str] | None = None) -> list[in
     """Apply, and return, the migrations that the database lacks.
 
     They are written for SQLite, and `for_postgres` translates a statement. One that is named
-    `.postgres.sql` changes only how PostgreSQL stores a table, so SQLite just counts it.
+    `.postgres.sql` changes only how PostgreSQL stores a table, so SQLite skips it.
     """
     tx.lock("!schema")  # Replicas that start together take turns; the later find nothing to do.
     tx.run("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)", {})

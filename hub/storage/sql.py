@@ -17,7 +17,10 @@ Params = Mapping[str, Any]
 
 
 def numbered(sql: str, mark: str, in_list: str, each: str) -> tuple[str, Callable[[Params], Any]]:
-    """A query in one database's spelling, and what picks its values, in order, from parameters."""
+    """Translate a query for one database, and return it with a function that lists its values.
+
+    `:name` becomes `mark` and a number. `in_list` and `each` replace `IN :list` and `EACH(:list)`.
+    """
     numbers: dict[str, int] = {}
 
     def number(match: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from hub.oversight.history.selection import Filters, select
 from hub.oversight.history.why import PathHistory
 from hub.storage.sql import Sql
 from hub.storage.sqlite.connection import connect
-from hub.storage.sqlite.database import SqliteTx
+from hub.storage.sqlite.transaction import SqliteTx
 
 
 @pytest.fixture(scope="module")

@@ -36,7 +36,7 @@ def test_damage_to_any_page_is_found_unless_it_changes_nothing(tmp_path):
     index.update(Update("shop", Position(), documents))
     with closing(index.store.db), index.store.db:
         for slot in range(1, len(texts) + 1):
-            index.shelf("shop").embed(slot, chance.randbytes(384))
+            index.project("shop").embed(slot, chance.randbytes(384))
     assert not is_damaged(sound)
     expected, found = contents(sound), 0
     for offset in range(0, sound.stat().st_size, PAGE // 2):

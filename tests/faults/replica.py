@@ -11,7 +11,8 @@ from hub.engine import retries
 from hub.server import events
 from hub.server.home import own_home
 from hub.server.process import HubServer, configure_logging, listen
-from hub.storage.sqlite.database import Sqlite, SqliteTx
+from hub.storage.sqlite.database import Sqlite
+from hub.storage.sqlite.transaction import SqliteTx
 from hub.work.leases import table
 from tests.support.hubs import RunningHub, until
 from tests.support.postgres import free_port

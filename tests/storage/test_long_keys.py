@@ -4,7 +4,7 @@ import random
 
 from benchmarks.ledger_data import fill
 from hub.oversight.history.pages import SQL
-from hub.storage.postgres import database
+from hub.storage.postgres.connection import configure
 from hub.storage.postgres.transaction import Connection, PostgresTx
 from tests.support.hubs import ThreadHub, run_baton
 
@@ -76,7 +76,7 @@ def test_a_page_on_postgres_sorts_only_the_long_rows(cluster, tmp_path):
     texts = dict.fromkeys(("log", "key", "kind", "agent", "handle"), "")
     for query in (f"{SQL.by_path} DESC LIMIT :limit", SQL.next_run, KEYSET):
         with Connection.connect(hub.database_url, autocommit=True) as connection:
-            database._configure(connection)
+            configure(connection)
             PostgresTx(connection, None, "READ COMMITTED").rows(query, numbers | texts)
             [(types,)] = connection.execute("SELECT parameter_types FROM pg_prepared_statements")
             nulls = ", ".join(["NULL"] * len(types))

@@ -17,8 +17,9 @@ import pytest
 from hub.storage.sql import Sql
 from hub.storage.sqlite import checkpoints, scrubbing, upkeep
 from hub.storage.sqlite.connection import FILE_FORMAT, connect
-from hub.storage.sqlite.database import Sqlite, SqliteTx
+from hub.storage.sqlite.database import Sqlite
 from hub.storage.sqlite.pages import PageFile, salt_of, wal_of
+from hub.storage.sqlite.transaction import SqliteTx
 from tests.support.hubs import ThreadHub, until
 
 pytestmark = pytest.mark.anyio

@@ -6,7 +6,7 @@ from hub.base.quoting import name
 from hub.base.times import SECOND
 from hub.brain import saving, table
 from hub.brain.drafts import Files, Importance, Remember, Title, Topics
-from hub.brain.memory import Kind
+from hub.brain.memory import Kind, confidence_of
 from hub.brain.operations.remember import Remembered, save
 from hub.engine.operation import writes
 from hub.engine.request import InProject, InSession, doc
@@ -60,8 +60,8 @@ class Unforgotten(Result):
 def unforget(tx: WriteTransaction, request: Unforget) -> Unforgotten:
     tx, memory = table.locked(tx, request.id)
     if memory.erased:
-        over = covering(tx.db, memory.rev, memory.id, memory.generation)
-        if over and over.state == "proposed":
+        erasure = covering(tx.db, memory.rev, memory.id, memory.generation)
+        if erasure and erasure.state == "proposed":
             advice = f"To keep its text: baton erasures --refuse {memory.id}"
             raise Refused(f"Memory {memory.id} was erased elsewhere. {advice}", "erased")
         raise Refused(f"Memory {memory.id} was erased, and its text is gone for good.", "erased")
@@ -92,7 +92,7 @@ class EditMemory(InProject, kw_only=True):
 @writes(EditMemory)
 def edit_memory(tx: WriteTransaction, request: EditMemory) -> Remembered:
     _, current = table.locked(tx, request.id)
-    life = current.expires_at - tx.now
+    lifetime = current.expires_at - tx.now
     revision = Remember(
         session="",
         id=current.id,
@@ -103,11 +103,11 @@ def edit_memory(tx: WriteTransaction, request: EditMemory) -> Remembered:
         topics=request.topics,
         files=request.files,
         importance=request.importance,
-        ttl=str(life / SECOND) if life > 0 else "never",
+        ttl=str(lifetime / SECOND) if lifetime > 0 else "never",
         subject=current.subject,
         predicate=current.predicate,
         object=current.object,
-        confidence=None if current.confidence is None else current.confidence / 1000,
+        confidence=confidence_of(current.confidence),
     )
     return save(tx, revision)
 

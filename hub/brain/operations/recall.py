@@ -45,16 +45,16 @@ class Recall(InProject, kw_only=True):
 
 @runs(Recall, read_only=True, tool=True, positional=("query",))
 async def recall(context: RequestContext, request: Recall) -> Recalled:
-    from hub.brain.search_service import sizes_of
+    from hub.brain.search_service import sizes_of  # It loads asyncio, which commands must not.
 
     if named := request.id.strip() or request.key.strip():
         return await context.read(lambda tx: in_full(tx, named, request.limit, request.offset))
 
-    def look(tx: ReadTransaction) -> tuple[str, int, dict[str, int]]:
+    def author_and_sizes(tx: ReadTransaction) -> tuple[str, int, dict[str, int]]:
         author = tx.handle if tx.session and request.agent == tx.me.id else request.agent
         return author, *sizes_of(tx.db, [tx.log, tx.principal.personal_log])
 
-    author, now, sizes = await context.read(look, quick=True)
+    author, now, sizes = await context.read(author_and_sizes, quick=True)
     return await find(context, replace(request, agent=author), now, sizes)
 
 
@@ -72,7 +72,7 @@ async def find(
         documents.labels(topics=split_topics(request.topics)),
         documents.labels(agents=authors, sessions=authors),
     ]
-    find = Find(
+    wanted = Find(
         logs=[log for log, size in sizes.items() if size],
         now=now,
         query=request.query.strip(),
@@ -83,11 +83,10 @@ async def find(
         limit=request.limit,
         offset=request.offset,
     )
-    search = search_of(context.hub)
-    found = await search.find(find, sizes)
+    found = await search_of(context.hub).find(wanted, sizes)
     return Recalled(
         results=[documents.shown(h.log, h.document, h.score, h.cut) for h in found.hits],
-        mode=("hybrid" if found.by_meaning else "words") if find.query else "timeline",
+        mode=("hybrid" if found.by_meaning else "words") if wanted.query else "timeline",
         more=found.more,
         since=None if since is None else rfc3339(since),
         until=None if until is None else rfc3339(until),
@@ -97,7 +96,7 @@ async def find(
 def in_full(tx: ReadTransaction, name: str, limit: int, offset: int) -> Recalled:
     """A memory by its id, key, or the id of one of its texts; or a handoff or todo by its id."""
     name = name.strip()
-    if found := table.named(tx, name) or _holding_rev(tx, name):
+    if found := table.named(tx, name) or _memory_of_rev(tx, name):
         db, memory = found
         if memory.forgotten:
             raise NotFound(
@@ -113,14 +112,12 @@ def in_full(tx: ReadTransaction, name: str, limit: int, offset: int) -> Recalled
             history=[shown(db, other) for other in page],
             more=len(others) > len(page),
         )
-    for _, *row in tx.db.rows(documents.SQL.handoff, id=name):
-        return Recalled(results=[documents.shown(tx.log, documents.of_handoff(*row))], mode="id")
-    for _, *row in tx.db.rows(documents.SQL.todo, id=name):
-        return Recalled(results=[documents.shown(tx.log, documents.of_todo(*row))], mode="id")
+    if document := documents.handoff_or_todo(tx.db, name):
+        return Recalled(results=[documents.shown(tx.log, document)], mode="id")
     raise NotFound(f"Nothing has the id or key {name!r}. Search for it with `query`.")
 
 
-def _holding_rev(tx: ReadTransaction, rev: str) -> tuple[Sql, Memory] | None:
+def _memory_of_rev(tx: ReadTransaction, rev: str) -> tuple[Sql, Memory] | None:
     for db in (tx.db, table.personal(tx)):
         if (text := table.by_rev(db, rev)) and (memory := table.by_id(db, text.id)):
             return db, memory

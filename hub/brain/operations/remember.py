@@ -1,13 +1,12 @@
 """Writing a memory."""
 
-from hub.base.names import PERSONAL
 from hub.base.quoting import name, quote
 from hub.base.redaction.masking import MASK
 from hub.base.times import rfc3339
 from hub.brain import saving, table
 from hub.brain.changes import MemorySaved
 from hub.brain.drafts import Remember, draft_of
-from hub.brain.memory import Memory
+from hub.brain.memory import Memory, scope_of
 from hub.brain.results import NearDuplicate
 from hub.engine.context import RequestContext
 from hub.engine.operation import runs
@@ -29,8 +28,9 @@ class Remembered(Result, kw_only=True):
     """Whether it is stored with `[redacted]` in it."""
 
     def for_model(self) -> str:
-        masked = f" What looked like a credential is stored as {MASK}."
-        return self._outcome() + masked * self.redacted
+        if self.redacted:
+            return f"{self._outcome()} What looked like a credential is stored as {MASK}."
+        return self._outcome()
 
     def _outcome(self) -> str:
         if self.conflict:
@@ -41,37 +41,41 @@ class Remembered(Result, kw_only=True):
                 f"base={self.revision}."
             )
         revision = f", revision {self.revision}" if self.key or self.revision > 1 else ""
-        told = [f"Remembered as {name(self.id)}{revision}."]
-        told += ["Only you can see it."] * (self.scope == "personal")
-        told += [f"It expires at {self.expires_at}."] * bool(self.expires_at)
+        sentences = [f"Remembered as {name(self.id)}{revision}."]
+        if self.scope == "personal":
+            sentences.append("Only you can see it.")
+        if self.expires_at:
+            sentences.append(f"It expires at {self.expires_at}.")
         if similar := self.similar:
-            told.append(
+            sentences.append(
                 f"It is a near duplicate of {name(similar.id)}: {quote(similar.text)}. Both are "
                 "kept; forget one if it adds nothing."
             )
-        return " ".join(told)
+        return " ".join(sentences)
 
 
 @runs(Remember, tool=True, positional=("text",))
 async def remember(context: RequestContext, request: Remember) -> Remembered:
-    import asyncio
+    import asyncio  # Commands import this module, and must not load asyncio.
 
     from hub.brain.hints import near_duplicates
 
     # The search process looks for duplicates while the disk takes the write.
     log = context.principal.personal_log if request.scope == "personal" else context.log
-    looking = asyncio.create_task(near_duplicates(context.hub, log, request.text))
+    duplicates = asyncio.create_task(near_duplicates(context.hub, log, request.text))
     try:
         result = await context.write(lambda tx: save(tx, request))
         if result.revision == 1 and not result.conflict:
-            result.similar = next((other for other in await looking if other.id != result.id), None)
+            result.similar = next(
+                (other for other in await duplicates if other.id != result.id), None
+            )
     finally:
-        looking.cancel()
+        duplicates.cancel()
     return result
 
 
 def save(tx: WriteTransaction, request: Remember) -> Remembered:
-    """Without a session, only a stale `base` is a conflict."""
+    """Record a new memory, a revision or a conflicting text."""
     origin = tx.log
     tx, current = _target(tx, request)
     if current and current.erased and request.base:
@@ -92,7 +96,7 @@ def save(tx: WriteTransaction, request: Remember) -> Remembered:
         revision=draft.depth,
         conflict=draft.rev if draft.yields else None,
         key=draft.key,
-        scope="personal" if tx.log.startswith(PERSONAL) else "project",
+        scope=scope_of(tx.log),
         expires_at=rfc3339(draft.expires_at) if draft.expires_at else None,
         redacted=any(MASK in text for text in _texts(draft)),
     )
@@ -117,14 +121,15 @@ def _target(tx: WriteTransaction, request: Remember) -> tuple[WriteTransaction, 
 def _is_unseen(tx: WriteTransaction, current: Memory, draft: MemorySaved, base: int) -> bool:
     """Whether another session wrote `current`, and the caller has not shown that it read it."""
     me = tx.session
-    is_own = me and (current.handle, current.project, current.origin) == (
-        me.handle,
-        draft.project,
-        "",
+    is_own = (
+        me is not None
+        and current.handle == me.handle
+        and current.project == draft.project
+        and not current.origin
     )
     if is_own or current.forgotten or current.is_blank:
         return False
-    if base or me is None:
+    if base or me is None:  # Without a session, only a stale `base` is a conflict.
         return base not in (0, current.depth)
-    # A session starts in its project's log, so in a personal one only the time can tell.
+    # `started` is an index in the project's log, so for a personal log compare times.
     return current.saved_at >= me.started_at if draft.project else current.saved > me.started

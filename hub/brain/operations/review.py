@@ -1,4 +1,4 @@
-"""What a person wants to know of the brain as a whole."""
+"""Overviews for people: hidden and disputed memories, counts, and the index's progress."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from hub.base.batching import first_page
 from hub.base.quoting import name
 from hub.brain import table
 from hub.brain.memory import SQL, Memory
+from hub.brain.operations.recall import shown
 from hub.brain.results import Recalled
 from hub.brain.search_status import describe, search_of
 from hub.engine.context import RequestContext
@@ -28,8 +29,6 @@ class ListMemories(InProject):
 
 @reads(ListMemories, positional=("state",))
 def memories(tx: ReadTransaction, request: ListMemories) -> Recalled:
-    from hub.brain.operations.recall import shown
-
     standing = "rival" if request.state == "disputed" else "forgotten"
     found = []
     for db in (tx.db, table.personal(tx)):
@@ -76,19 +75,19 @@ class Stats(Result, kw_only=True):
 
 @runs(ReadStats, read_only=True)
 async def stats(context: RequestContext, request: ReadStats) -> Stats:
-    search = describe(search_of(context.hub).condition)
+    search = describe(search_of(context.hub).status)
     return await context.read(lambda tx: _stats(tx, search))
 
 
 def _stats(tx: ReadTransaction, search: str) -> Stats:
     kinds, agents, states = Counter[str](), Counter[str](), Counter[str]()
-    for kind, agent, state, count in tx.db.rows(SQL.census):
+    for kind, agent, state, count in tx.db.rows(SQL.counts):
         states[state] += count
         if state == "live":
             kinds[kind] += count
             agents[agent] += count
     [(conflicts, handoffs, todos)] = tx.db.rows(SQL.totals)
-    own = table.personal(tx).rows(SQL.census)
+    own = table.personal(tx).rows(SQL.counts)
     return Stats(
         project=tx.log,
         memories=states["live"],
@@ -128,22 +127,23 @@ class SearchIndex(Result, kw_only=True):
 
 @runs(ReadSearchIndex, read_only=True)
 async def search_index(context: RequestContext, request: ReadSearchIndex) -> SearchIndex:
-    import asyncio
+    import asyncio  # Commands import this module, and must not load asyncio.
 
-    await context.read(lambda tx: None, quick=True)
+    await context.read(lambda tx: None, quick=True)  # Checks the caller's access.
     search, logs = search_of(context.hub), [context.log, context.principal.personal_log]
     clock = asyncio.get_running_loop().time
     deadline = clock() + request.wait
     while True:
-        now = await search.settle(*logs)
-        done = now.state in ("off", "offline") or (now.state == "ready" and not now.pending)
+        status = await search.catch_up(*logs)
+        is_embedded = status.state == "ready" and not status.pending
+        done = is_embedded or status.state in ("off", "offline")
         if done or clock() >= deadline or context.hub.stopping:
             return SearchIndex(
-                state=now.state,
-                model=now.model,
-                documents=now.documents,
-                pending=now.pending,
+                state=status.state,
+                model=status.model,
+                documents=status.documents,
+                pending=status.pending,
                 done=done,
-                search=describe(now),
+                search=describe(status),
             )
         await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -46,7 +46,7 @@ async def matching(context: RequestContext, text: str) -> list[tuple[str, str]]:
 def _in_force(tx: ReadTransaction, ids: Iterable[str], most: int) -> list[Memory]:
     """The index may lag, so what it found is read again."""
     found = (table.by_id(tx.db, each) or table.by_id(table.personal(tx), each) for each in ids)
-    kept = (m for m in found if m and not (m.forgotten or m.is_blank or m.is_aside))
+    kept = (m for m in found if m and not (m.forgotten or m.is_blank or m.is_trivial))
     return list(islice(kept, most))
 
 
@@ -55,7 +55,7 @@ def sections(brief: Brief) -> list[Section]:
     listed: set[str] = set()
 
     def section(title: str, memories: Iterable[Memory], more: str, first: int) -> Section:
-        lines = {m.id: _item(brief, m) for m in memories if not (m.id in listed or m.is_aside)}
+        lines = {m.id: _item(brief, m) for m in memories if not (m.id in listed or m.is_trivial)}
         listed.update(lines)
         shown = list(lines.values())[: brief.depth]
         return Section(title, shown, more, first, has_more=len(lines) > len(shown))
@@ -77,7 +77,7 @@ def sections(brief: Brief) -> list[Section]:
         if brief.branch and brief.branch not in _TRUNKS:
             others = _in_turn(others, new(SQL.of_branch, branch=brief.branch))
         if brief.level == "L3" or not brief.task:
-            others += new(SQL.news)
+            others += new(SQL.latest_for_briefing)
         parts += [section("Memories", others, "recall", 2), _conflicts(brief)]
     return parts
 

@@ -16,7 +16,7 @@ from hub.oversight.backup.scratch import Scratch, in_memory, is_out_of_room, scr
 from hub.storage import schema
 from hub.storage.database import Database
 from hub.storage.sql import Queries, Sql, Tx
-from hub.storage.sqlite.database import SqliteTx
+from hub.storage.sqlite.transaction import SqliteTx
 
 SQL = Queries(__file__)
 

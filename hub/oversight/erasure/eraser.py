@@ -68,7 +68,7 @@ class Eraser:
         """Remove destroyed text from the search index and from the database's own files."""
         try:
             await self._hub.database.scrub()
-            await search_of(self._hub).settle(self._log)
+            await search_of(self._hub).catch_up(self._log)
         except Unavailable as error:
             raise Unavailable(
                 f"The text is erased, but may linger in the hub's files. {error.message} "

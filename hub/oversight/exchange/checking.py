@@ -12,7 +12,7 @@ from hub.base.paths.spelling import normalise_all
 from hub.base.quoting import quote
 from hub.base.redaction.masking import redact
 from hub.base.times import parse_instant, rfc3339
-from hub.brain import drafts
+from hub.brain import masking
 from hub.brain.drafts import importance_of, split_topics
 from hub.brain.table import key_name
 from hub.engine.arguments import parse
@@ -52,7 +52,7 @@ def checked(fields: Mapping[str, Any]) -> Record:
         raise Invalid("`generation` needs `memory`, the memory that it is of.")
     if isinstance(record, Revision):
         _check_revision(record)
-    return drafts.masked(record, record.key) if isinstance(record, Memory) else record
+    return masking.masked(record, record.key) if isinstance(record, Memory) else record
 
 
 def redacted(record: Record) -> Record:
@@ -61,7 +61,7 @@ def redacted(record: Record) -> Record:
     if not isinstance(record, Memory):
         return replace(record, **texts)
     topics = [redact(topic) for topic in record.topics]
-    return drafts.masked(replace(record, topics=topics, **texts), record.key)
+    return masking.masked(replace(record, topics=topics, **texts), record.key)
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ from hub.oversight.verification.chain import Chain, lost_text
 from hub.oversight.verification.verdict import Damage
 from hub.storage.schema import migrate
 from hub.storage.sql import Queries, Sql
-from hub.storage.sqlite.database import SqliteTx
+from hub.storage.sqlite.transaction import SqliteTx
 
 SQL = Queries(__file__)
 

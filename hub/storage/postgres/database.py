@@ -7,17 +7,22 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import psycopg
 from psycopg import errors
-from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
 from hub.base.redaction.masking import redact
 from hub.base.times import Clock
-from hub.errors import Invalid, NotFound, Refused, TooLarge, Unavailable
+from hub.errors import NotFound, Refused, TooLarge, Unavailable
 from hub.storage import schema
+from hub.storage.postgres.connection import (
+    CONNECT_SECONDS,
+    configure,
+    connection_options,
+    require_sessions,
+)
 from hub.storage.postgres.relay import Relay
 from hub.storage.postgres.transaction import Connection, LockedOutOfOrder, PostgresTx
 from hub.storage.signals import Signals
@@ -27,60 +32,31 @@ T = TypeVar("T")
 logger = logging.getLogger("baton")
 
 _THREADS = 8
-_CONNECT_SECONDS = 3
 _MOST_TRIES = 100
 # Giving pages back to the system would lock each table against all writers.
 _VACUUM = "VACUUM (TRUNCATE false, INDEX_CLEANUP true)"
 # Paths are searched by range, so text must sort by byte, as it does in SQLite.
-_TYPES = {"TEXT": 'TEXT COLLATE "C"', "INTEGER": "BIGINT", "BLOB": "BYTEA", "WITHOUT ROWID": ""}
-_TYPES["REAL"] = "DOUBLE PRECISION"
-_SESSION = """
-    SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off';
-    -- A frozen replica must not keep a project locked.
-    SET idle_in_transaction_session_timeout = '60s';
-    -- Queries follow an index and join in the order written, as they do in SQLite. A plan that
-    -- was made while a table was empty must still do so when it is full.
-    SET enable_seqscan = off;
-    SET enable_bitmapscan = off;
-    SET enable_hashjoin = off;
-    SET enable_mergejoin = off;
-    SET enable_material = off;
-    SET join_collapse_limit = 1;
-    SET plan_cache_mode = force_generic_plan;
-    SET jit = off;
-"""
-
-_TRIES = 5
+_TYPES = {
+    "TEXT": 'TEXT COLLATE "C"',
+    "INTEGER": "BIGINT",
+    "BLOB": "BYTEA",
+    "REAL": "DOUBLE PRECISION",
+    "WITHOUT ROWID": "",
+}
 
 
 def _dialect(statement: str) -> str:
+    """A migration's statement, with PostgreSQL's column types."""
     return re.sub(rf"\b({'|'.join(_TYPES)})\b", lambda match: _TYPES[match[1]], statement)
-
-
-def _configure(connection: Connection) -> None:
-    connection.statements = {}
-    connection.execute(_SESSION)
 
 
 class Postgres:
     name = "PostgreSQL"
     shared = True
-    least_batch = 64
+    min_batch_size = 64
 
     def __init__(self, url: str, clock: Clock | None) -> None:
-        try:
-            chosen = conninfo_to_dict(url)
-        except psycopg.Error:
-            # The driver's message quotes the URL, password and all.
-            raise Invalid(
-                "BATON_DATABASE_URL is not a valid URL. Percent-encode the password in it."
-            ) from None
-        defaults: dict[str, Any] = {"connect_timeout": _CONNECT_SECONDS, "tcp_user_timeout": 10_000}
-        if "," in str(chosen.get("host", "")):  # After a failover, find the new primary.
-            defaults["target_session_attrs"] = "read-write"
-        self._options: dict[str, Any] = {**defaults, **chosen, "autocommit": True}
-        self._options["client_encoding"] = "UTF8"
+        self._options = connection_options(url)
         self.signals = Signals()
         self._clock = clock
         self._one_vacuum = asyncio.Lock()
@@ -91,10 +67,10 @@ class Postgres:
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             connection_class=Connection,
             kwargs={**self._options, "prepare_threshold": None},
-            configure=_configure,
+            configure=configure,
             min_size=2,
             max_size=2 * _THREADS,
-            timeout=_CONNECT_SECONDS,
+            timeout=CONNECT_SECONDS,
             reconnect_timeout=2,  # A longer back-off would outlast a short outage.
             open=False,
         )
@@ -189,25 +165,3 @@ def _cause(error: Exception) -> str:
 
 def _unavailable(error: Exception) -> Unavailable:
     return Unavailable(f"PostgreSQL is not available: {_cause(error)}. Try again in a moment.")
-
-
-def require_sessions(options: dict[str, Any]) -> None:
-    """Ask before anything is set, since a setting would pass to the pooler's other clients."""
-    with psycopg.connect(**options) as one:
-        if _server_process(one) == one.info.backend_pid:  # A pooler makes the latter up.
-            return
-        with psycopg.connect(**options) as other:
-            seen = {
-                (id(connection), _server_process(connection))
-                for connection in (one, one, other) * _TRIES
-            }
-    if len(seen) != 2 or len({process for _, process in seen}) != 2:
-        raise Invalid(
-            "BATON_DATABASE_URL leads to a pooler in transaction mode, such as PgBouncer, and the "
-            "hub needs sessions of its own. Use the database's direct address (usually port 5432, "
-            "and a host without `pooler` in its name), or a pool in session mode."
-        )
-
-
-def _server_process(connection: psycopg.Connection[Any]) -> int:
-    return int(connection.execute("SELECT pg_backend_pid()", prepare=False).fetchall()[0][0])

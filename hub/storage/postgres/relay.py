@@ -20,7 +20,7 @@ from hub.storage.signals import Signals
 
 Connection = psycopg.Connection[Any]
 
-_LOOK_UP_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _PAUSE_SECONDS = 0.01
 
 
@@ -40,9 +40,8 @@ class Relay:
     async def running(self) -> AsyncIterator[None]:
         self._loop = loop = asyncio.get_running_loop()
         with ThreadPoolExecutor(2, thread_name_prefix="baton-relay") as threads:
-            ends = [
-                loop.run_in_executor(threads, self._keep, j) for j in (self._listen, self._notify)
-            ]
+            jobs = self._listen, self._notify
+            ends = [loop.run_in_executor(threads, self._run_reconnecting, job) for job in jobs]
             try:
                 yield
             finally:
@@ -50,24 +49,24 @@ class Relay:
                 self._unsent.put(())
                 await asyncio.gather(*ends)
 
-    def _keep(self, job: Callable[[Connection], None]) -> None:
+    def _run_reconnecting(self, job: Callable[[Connection], None]) -> None:
         while not self._stopped.is_set():
             # A standby refuses LISTEN and NOTIFY, but may be promoted.
             with suppress(psycopg.DatabaseError), psycopg.connect(**self._options) as connection:
                 job(connection)
-            self._stopped.wait(_LOOK_UP_SECONDS)
+            self._stopped.wait(_POLL_SECONDS)
 
     def _listen(self, connection: Connection) -> None:
         connection.execute("LISTEN baton")
         self._loop.call_soon_threadsafe(self._signals.fire_all)
         while not self._stopped.is_set():
-            for notification in connection.notifies(timeout=_LOOK_UP_SECONDS):
+            for notification in connection.notifies(timeout=_POLL_SECONDS):
                 sender, _, topic = notification.payload.partition(" ")
                 if sender != self._sender:
                     self._loop.call_soon_threadsafe(self._signals.fire, [topic])
 
     def _notify(self, connection: Connection) -> None:
-        while not self._stopped.wait(_PAUSE_SECONDS):  # Under load, one stands for many commits.
+        while not self._stopped.wait(_PAUSE_SECONDS):  # The pause batches commits under load.
             topics = set(self._unsent.get())
             while not self._unsent.empty():
                 topics.update(self._unsent.get())

@@ -68,10 +68,10 @@ class PostgresTx:
         return bool(self.rows("SELECT to_regclass(:name) IS NOT NULL", {"name": name})[0][0])
 
     def note_erasure(self) -> None:
-        """Autovacuum does in time all that `scrub` would."""
+        """Nothing to record: autovacuum eventually does all that `scrub` would."""
 
     def lock(self, name: str) -> None:
-        # Those who wait only for a name above all that they hold can never wait in a circle.
+        # Waiting for locks only in ascending order of name rules out deadlock.
         may_wait = all(held < name for held in self._locks)
         self._locks.add(name)
         if not (locked := self.rows(_LOCK if may_wait else _TRY_LOCK, {"name": name})):

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from hub.storage.sqlite.pages import PageFile
 
-Turn = Callable[[], AbstractContextManager[object]]
+WriteLock = Callable[[], AbstractContextManager[object]]
 """Keeps this process's writer waiting for the length of a `with` block."""
 
 FEW_PAGES = 512
-"""So many are written and synced in a few milliseconds, so writes may wait for them."""
+"""This many pages take a few milliseconds to write and sync, so writes may wait for them."""
 
-_PATIENCE_SECONDS = 0.01  # Writes wait for as long as a checkpoint waits for readers.
+_BUSY_TIMEOUT_SECONDS = 0.01  # Writes wait for as long as a checkpoint waits for readers.
 _MOST_PASSES = 8
 
 
@@ -27,7 +27,7 @@ def connect_for_checkpoints(path: Path) -> sqlite3.Connection:
         PRAGMA synchronous = FULL;
         PRAGMA fullfsync = ON;
         PRAGMA secure_delete = ON;
-        PRAGMA busy_timeout = {round(_PATIENCE_SECONDS * 1000)};
+        PRAGMA busy_timeout = {round(_BUSY_TIMEOUT_SECONDS * 1000)};
         """
     )
     return connection
@@ -39,9 +39,9 @@ def begin_reading(connection: sqlite3.Connection) -> None:
 
 
 def checkpoint(connection: sqlite3.Connection, mode: str) -> tuple[bool, int, int]:
-    """Whether it was blocked, how many frames the WAL has, and how many are in the file by now.
+    """Return whether it was blocked, the WAL's number of frames, and how many are copied.
 
-    Hold the writer's turn, or a read on another connection. SQLite before 3.51.3 loses commits if
+    Hold the write lock, or a read on another connection. SQLite before 3.51.3 loses commits if
     a write starts the WAL over just as a checkpoint begins (https://sqlite.org/wal.html, "The
     WAL-Reset Bug"). A read keeps either the WAL from starting over or the checkpoint from copying.
     """
@@ -49,14 +49,14 @@ def checkpoint(connection: sqlite3.Connection, mode: str) -> tuple[bool, int, in
     return bool(blocked), frames, copied
 
 
-def restart_wal(file: PageFile, turn: Turn) -> None:
+def restart_wal(file: PageFile, write_lock: WriteLock) -> None:
     """Let the next write start the WAL over, unless a reader still needs it."""
     with (
         closing(connect_for_checkpoints(file.path)) as connection,
         closing(connect_for_checkpoints(file.path)) as reader,
     ):
         copied = 0
-        for _ in range(_MOST_PASSES):  # Each has only what was written during the last to copy.
+        for _ in range(_MOST_PASSES):  # Each pass copies what was written during the last.
             copied_before = copied
             begin_reading(reader)
             blocked, frames, copied = checkpoint(connection, "PASSIVE")
@@ -66,5 +66,5 @@ def restart_wal(file: PageFile, turn: Turn) -> None:
             file.sync()  # SQLite leaves that to the checkpoint that reaches the WAL's end.
             if copied - copied_before <= FEW_PAGES:
                 break
-        with turn():
+        with write_lock():
             checkpoint(connection, "RESTART")

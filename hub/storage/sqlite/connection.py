@@ -1,19 +1,21 @@
-"""How the hub connects to SQLite, and which of its errors may pass."""
+"""How the hub connects to SQLite, and which of its errors are worth a retry."""
 
 import sqlite3
 from pathlib import Path
 
 from hub.errors import Unavailable
-from hub.storage.sqlite.upkeep import WAL_BYTES
 
-_PASSING_FAULTS = (
+WAL_BYTES = 8 * 2**20
+"""The WAL is cut to this size when it starts over, so a larger one is due for a checkpoint."""
+
+_TRANSIENT_FAULTS = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_READONLY,
 )
-# These are stored in the file. A commit writes a page for each index that it touches.
+# These are stored in the file. Pages are small: a commit writes one for each index it changes.
 FILE_FORMAT = "PRAGMA page_size = 2048; PRAGMA journal_mode = WAL"
 
 
@@ -35,12 +37,12 @@ def connect(path: Path | str) -> sqlite3.Connection:
     return connection
 
 
-def is_passing(error: BaseException) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _PASSING_FAULTS
+def is_transient(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _TRANSIENT_FAULTS
 
 
-def raise_if_passing(error: BaseException) -> None:
-    if is_passing(error):
+def raise_if_transient(error: BaseException) -> None:
+    if is_transient(error):
         raise unavailable(error) from error
 
 

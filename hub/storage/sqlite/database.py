@@ -2,31 +2,31 @@
 
 import asyncio
 import logging
-import random
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import aiosqlite
 
-from hub.base.times import Clock, system_clock
+from hub.base.times import Clock
 from hub.errors import NotFound, Refused, Unavailable
 from hub.storage import schema
 from hub.storage.signals import Signals
-from hub.storage.sql import Params, Tx, numbered, pack
+from hub.storage.sql import Tx
 from hub.storage.sqlite.connection import (
     FILE_FORMAT,
     connect,
-    is_passing,
-    raise_if_passing,
+    is_transient,
+    raise_if_transient,
     unavailable,
 )
-from hub.storage.sqlite.upkeep import Upkeep, make_copy
+from hub.storage.sqlite.transaction import SqliteTx, unscrubbed_erasure
+from hub.storage.sqlite.upgrade_copy import make_copy
+from hub.storage.sqlite.upkeep import Upkeep
 
 T = TypeVar("T")
 logger = logging.getLogger("baton")
@@ -36,57 +36,19 @@ _SMALL_WRITE = 16  # Statements.
 _QUICK_COMMIT = 0.002  # Seconds.
 _SECONDS_BETWEEN_SCRUBS = 30
 
-sqlite3.register_adapter(list, pack)
-
-
-@lru_cache(maxsize=1024)
-def _translate(sql: str) -> tuple[str, Callable[[Params], Any]]:
-    return numbered(sql, "?", r"IN (SELECT value FROM json_each(\1))", r"json_each(\1)")
-
-
-class SqliteTx:
-    def __init__(self, connection: sqlite3.Connection, clock: Clock = system_clock) -> None:
-        self._connection = connection
-        self._execute = connection.cursor().execute
-        self._clock = clock
-        self.writes = 0
-
-    def rows(self, sql: str, params: Params) -> Sequence[tuple[Any, ...]]:
-        query, values = _translate(sql)
-        return self._execute(query, values(params)).fetchall()
-
-    def stream(self, sql: str) -> Iterator[tuple[Any, ...]]:
-        return self._connection.execute(sql)
-
-    def run(self, sql: str, params: Params) -> None:
-        self.writes += 1
-        query, values = _translate(sql)
-        self._execute(query, values(params))
-
-    def has_table(self, name: str) -> bool:
-        return bool(self.rows("SELECT 1 FROM pragma_table_info(:name)", {"name": name}))
-
-    def note_erasure(self) -> None:
-        self.run(f"PRAGMA user_version = {random.randrange(1, 2**31)}", {})
-
-    def lock(self, name: str) -> None:
-        """SQLite's one writer already excludes every other."""
-
-    def now(self) -> int:
-        return self._clock()
-
 
 class Sqlite:
     name = "SQLite"
     shared = False
-    least_batch = 8
+    min_batch_size = 8
 
     def __init__(self, path: Path, clock: Clock) -> None:
         self.signals = Signals()
         self._path = path
         self._clock = clock
-        self._turn = asyncio.Lock()
-        self._usual_commit = 0.0
+        self._write_lock = asyncio.Lock()
+        self._mean_commit_seconds = 0.0
+        """A moving average of the seconds that a small commit takes."""
         self._last_write_failed = False
         self._idle_readers: list[sqlite3.Connection] = []
         self._threads = ThreadPoolExecutor(_READERS, thread_name_prefix="baton-read")
@@ -103,7 +65,7 @@ class Sqlite:
                 self._writer.executescript(FILE_FORMAT)
         except sqlite3.DatabaseError as error:
             raise Refused(f"Cannot open {self._path}: {error}. Restore it from a backup.") from None
-        self._upkeep = Upkeep(self._path, self._turn)
+        self._upkeep = Upkeep(self._path, self._write_lock)
         async with AsyncExitStack() as stack:
             stack.callback(self._upkeep.close)
             self._committer = await stack.enter_async_context(
@@ -140,15 +102,15 @@ class Sqlite:
 
     async def write(self, work: Callable[[Tx], T]) -> T:
         # Crossing to a thread for each statement would cost five times the statement itself.
-        async with self._turn:
+        async with self._write_lock:
             try:
                 self._writer.execute("BEGIN IMMEDIATE")
                 result = work(tx := SqliteTx(self._writer, self._clock))
                 await self._commit(tx)
             except BaseException as error:
                 await self._committer.rollback()
-                self._last_write_failed |= is_passing(error)
-                raise_if_passing(error)
+                self._last_write_failed |= is_transient(error)
+                raise_if_transient(error)
                 raise
             if tx.writes:
                 self._last_write_failed = False
@@ -158,12 +120,14 @@ class Sqlite:
     async def _commit(self, tx: SqliteTx) -> None:
         """One small write on a fast disk is synced in less time than it takes to wake a thread."""
         started = time.perf_counter()
-        if tx.writes <= _SMALL_WRITE and self._usual_commit < _QUICK_COMMIT:
+        if tx.writes <= _SMALL_WRITE and self._mean_commit_seconds < _QUICK_COMMIT:
             self._writer.commit()
         else:
             await self._committer.commit()
         if tx.writes <= _SMALL_WRITE:
-            self._usual_commit += (time.perf_counter() - started - self._usual_commit) / 16
+            self._mean_commit_seconds += (
+                time.perf_counter() - started - self._mean_commit_seconds
+            ) / 16
 
     async def read(self, work: Callable[[Tx], T], *, quick: bool = False) -> T:
         if quick:
@@ -180,7 +144,7 @@ class Sqlite:
             connection.execute("BEGIN")
             return work(SqliteTx(connection, self._clock))
         except sqlite3.OperationalError as error:
-            raise_if_passing(error)
+            raise_if_transient(error)
             raise
         finally:
             connection.rollback()
@@ -190,33 +154,28 @@ class Sqlite:
         self.signals.fire(topics)
 
     async def scrub(self) -> None:
-        erasure = await self.read(_unscrubbed, quick=True)
+        erasure = await self.read(unscrubbed_erasure, quick=True)
         try:
             await self._upkeep.scrub()
         except sqlite3.OperationalError as error:
-            raise_if_passing(error)
+            raise_if_transient(error)
             raise
         except OSError as error:
             raise unavailable(error) from error
 
         def note_done(tx: Tx) -> None:
-            if _unscrubbed(tx) == erasure:
+            if unscrubbed_erasure(tx) == erasure:
                 tx.run("PRAGMA user_version = 0", {})
 
         await self.write(note_done)
 
     async def _finish_erasures(self) -> None:
-        """Scrub for those that a kill, a full disk or a long read cut short."""
+        """Repeat any scrub that a kill, a full disk or a long read cut short."""
         while True:
             try:
-                erasure = await self.read(_unscrubbed, quick=True)
+                erasure = await self.read(unscrubbed_erasure, quick=True)
                 if erasure and not self._upkeep.is_scrubbing:
                     await self.scrub()
             except (Unavailable, sqlite3.Error) as error:
                 logger.warning("Erased text may still be in the database's files: %s", error)
             await asyncio.sleep(_SECONDS_BETWEEN_SCRUBS)
-
-
-def _unscrubbed(tx: Tx) -> int:
-    """A number that stands for the latest erasure, or 0 once the files are scrubbed of it."""
-    return int(tx.rows("PRAGMA user_version", {})[0][0])

@@ -22,7 +22,7 @@ _PAGES_PER_SYNC = 1024
 
 
 class PageFile:
-    """Close it only after every connection to the database in this process.
+    """Direct access to a database's file. Close it only after this process's connections to it.
 
     Closing any descriptor of a file drops all of the process's POSIX locks on it, SQLite's too.
     """
@@ -52,7 +52,7 @@ class PageFile:
         ]
 
     def zero_gaps(self, pages: range, page_size: int) -> None:
-        """No checkpoint may run meanwhile. Only unused bytes change, so a crash harms nothing."""
+        """Zero the unused bytes of `pages`. A crash is harmless, but no checkpoint may run."""
         offset = self._file.seek((pages.start - 1) * page_size)
         content = self._file.read(len(pages) * page_size)
         for page in range(0, len(content), page_size):
@@ -76,7 +76,7 @@ def wal_of(path: Path) -> Path:
 
 
 def salt_of(wal: Path) -> bytes:
-    """It changes whenever the WAL starts over."""
+    """The salt in the WAL's header, which changes whenever the WAL starts over."""
     with wal.open("rb") as file:
         return file.read(_WAL_HEADER)[16:24]
 

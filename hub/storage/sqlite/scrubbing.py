@@ -3,7 +3,7 @@
 `VACUUM` would keep writers waiting for as long as it takes to rewrite the file. Instead:
 
 1. Empty the WAL and begin a read. No checkpoint copies what is newer than a read in progress, so
-   the file now stands still, and writes gather in the WAL.
+   the file no longer changes, and writes gather in the WAL.
 2. Zero the gap in each page of the file (see pages.py).
 3. A page written meanwhile may bring a gap back, even under another number. So go back to 1 for
    the pages that passed through the WAL, until they are few enough to do under the write lock.
@@ -18,27 +18,27 @@ from contextlib import ExitStack, closing
 from hub.errors import Unavailable
 from hub.storage.sqlite.checkpoints import (
     FEW_PAGES,
-    Turn,
+    WriteLock,
     begin_reading,
     checkpoint,
     connect_for_checkpoints,
 )
 from hub.storage.sqlite.pages import MOST_PAGES, PageFile, pages_in, salt_of, wal_of
 
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = 0.05
 
 
-def scrub(file: PageFile, turn: Turn, stopping: threading.Event) -> None:
+def scrub(file: PageFile, write_lock: WriteLock, stopping: threading.Event) -> None:
     with ExitStack() as stack:
         control, *readers = (
             stack.enter_context(closing(connect_for_checkpoints(file.path))) for _ in range(3)
         )
-        _Scrub(file, control, readers, stopping).run(turn)
+        _Scrub(file, control, readers, stopping).run(write_lock)
 
 
 class _Scrub:
-    """One of `readers` is always reading, so that no frame leaves the WAL before it is noted."""
+    """One scrub. A reader is always open, so no frame leaves the WAL before its page is noted."""
 
     def __init__(
         self,
@@ -58,30 +58,33 @@ class _Scrub:
         )
         self._all_unclean = True
         self._unclean: set[int] = set()
+        """The numbers of the pages whose gaps may hold deleted text."""
+        # The WAL's salt, and how many of its frames are noted in `_unclean` and copied to the file.
         self._salt, self._noted, self._copied = b"", 0, 0
         self._few = FEW_PAGES
+        """How many pages may be handled while writers wait."""
         self._version = 0
 
-    def run(self, turn: Turn) -> None:
+    def run(self, write_lock: WriteLock) -> None:
         if self._must_vacuum:
-            with turn():
+            with write_lock():
                 self._control.executescript("VACUUM")
         begin_reading(self._reader)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while time.monotonic() < deadline:
             self._end_if_stopping()
-            is_still = False
+            is_frozen = False
             copied_before = self._copied
             if self._catch_up() and self._noted - self._copied <= self._few:
-                with turn():
-                    is_still = self._empty_wal()
-                    if is_still and self._finish_if_few():
+                with write_lock():
+                    is_frozen = self._empty_wal()
+                    if is_frozen and self._finish_if_few():
                         return
-            if is_still:
+            if is_frozen:
                 self._zero_gaps()
-                deadline = time.monotonic() + _PATIENCE_SECONDS
-            if is_still or self._copied > copied_before:
-                self._few += self._few // 8  # Writers that keep pace must not put off the end.
+                deadline = time.monotonic() + _TIMEOUT_SECONDS
+            if is_frozen or self._copied > copied_before:
+                self._few += self._few // 8  # So the scrub ends even under constant writes.
             else:
                 self._stopping.wait(_PAUSE_SECONDS)
         raise Unavailable("A long read keeps old pages in SQLite's WAL. Try again after it.")
@@ -91,17 +94,17 @@ class _Scrub:
         begin_reading(self._spare)
         salt = salt_of(self._wal)
         blocked, frames, copied = checkpoint(self._control, "PASSIVE")
-        if could := not blocked and salt == salt_of(self._wal):
+        if succeeded := not blocked and salt == salt_of(self._wal):
             new = range(self._noted if salt == self._salt else 0, frames)
             self._unclean |= pages_in(self._wal, new, self._page_size)
             self._salt, self._noted, self._copied = salt, frames, copied
             self._reader, self._spare = self._spare, self._reader
         self._spare.rollback()
         self._file.sync()
-        return could
+        return succeeded
 
     def _empty_wal(self) -> bool:
-        """Say whether the file now has every write, and stands still."""
+        """Return whether the file now has every write, and no checkpoint can change it."""
         self._version = self._pragma("data_version")
         if not self._catch_up():
             return False
