@@ -6,12 +6,12 @@ import sys
 from adapters.git.install import REFUSED
 from adapters.hooks.enrolment import Checkout, find_checkout
 from adapters.hooks.link import SHELL, in_requests
-from adapters.hooks.local_hub import call
+from adapters.hooks.local_hub import call, find_hub
 from adapters.hooks.scratch import age, every_chat
 from adapters.hooks.transport import HubError
 from hub.base.discovery.environment import login_name, named_chats, persons_chat
 from hub.base.discovery.git import changed_files
-from hub.base.discovery.hub_address import find_hub, setting
+from hub.base.discovery.hub_address import setting
 from hub.base.discovery.machine import this_machine
 from hub.errors import Invalid
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from adapters.hooks import local_hub
+from adapters.hooks.local_hub import find_hub
 from adapters.hooks.scratch import Scratch, file_name
 from adapters.hooks.transport import HubError
-from hub.base.discovery.hub_address import find_hub
 from hub.base.discovery.machine import this_machine
 
 TYPE_CHECKING = False

@@ -1,9 +1,8 @@
 """A round trip for `baton doctor`: the way that an edit takes, with nothing recorded."""
 
 from adapters.hooks.enrolment import find_checkout
-from adapters.hooks.local_hub import call
+from adapters.hooks.local_hub import call, find_hub
 from adapters.hooks.transport import HubError
-from hub.base.discovery.hub_address import find_hub
 
 
 def probe(folder: str) -> dict[str, object]:

@@ -6,14 +6,24 @@ import _socket
 import time
 
 from hub.base.discovery import fastjson
+from hub.base.discovery.hub_url import split_url
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hub.base.discovery.fastjson import Json
-    from hub.base.discovery.hub_address import Address
 
 PATIENCE = 1.0  # Seconds for one call, however the hub spends them.
 LARGEST_REPLY = 16 << 20
+
+
+class Address:
+    def __init__(self, url: str, token: str, record: Json | None = None) -> None:
+        """`record` is what `hub.json` says, if this is the local hub."""
+        self.url, self.token = url, token
+        # Whoever has the local hub's port must show this to get the token.
+        self.instance = "" if record is None else str(record.get("instance") or "unknown")
+        self.version = str((record or {}).get("version", ""))
+        self.started_by_baton = bool((record or {}).get("started_by_baton"))
 
 
 class HubError(Exception):
@@ -53,8 +63,6 @@ def _exchange(hub: Address, path: str, body: bytes, patience: float) -> tuple[in
             _, headers, _ = connection.request("GET", "/healthz?only=instance")
             if headers.get("baton-instance") != hub.instance:
                 raise ConnectionError("another program has its port")
-        if not (hub.token.isascii() and hub.token.isprintable()):
-            raise HubError("the token has characters that a header cannot carry")
         extra = f"Authorization: Bearer {hub.token}\r\nContent-Type: application/json\r\n"
         status, _, reply = connection.request("POST", path, extra, body)
         return status, reply
@@ -64,16 +72,10 @@ def _exchange(hub: Address, path: str, body: bytes, patience: float) -> tuple[in
 
 class _Connection:
     def __init__(self, url: str, deadline: float) -> None:
-        scheme, _, rest = url.partition("://")
-        scheme = scheme.lower()
-        if scheme not in ("http", "https") or not rest:
-            raise ValueError("its address must start with http:// or https://")
-        self.authority, slash, prefix = rest.partition("/")
-        self.prefix, self.deadline, self.unread = slash + prefix, deadline, bytearray()
-        host, _, port = self.authority.rpartition(":")
-        if not (host and port.isdigit()):
-            host, port = self.authority, "443" if scheme == "https" else "80"
-        self.socket = self._connect(host.strip("[]"), int(port), secure=scheme == "https")
+        scheme, host, port, self.prefix = split_url(url)
+        self.authority = url.split("/")[2]
+        self.deadline, self.unread = deadline, bytearray()
+        self.socket = self._connect(host.strip("[]"), port, secure=scheme == "https")
 
     def _connect(self, host: str, port: int, *, secure: bool) -> _socket.socket:
         if secure:
@@ -84,19 +86,18 @@ class _Connection:
             raw = socket.create_connection((host, port), self._time_left())
             return context.wrap_socket(raw, server_hostname=host)
         # A host in bytes spares the import of the IDNA codec.
-        choices = _socket.getaddrinfo(host.encode(), port, 0, _socket.SOCK_STREAM)
-        for untried, (family, kind, _, _, address) in zip(
-            range(len(choices), 0, -1), choices, strict=True
-        ):
+        untried = _socket.getaddrinfo(host.encode(), port, 0, _socket.SOCK_STREAM)
+        while True:
+            seconds = self._time_left() / len(untried)
+            family, kind, _, _, address = untried.pop(0)
             try:
                 plain = _socket.socket(family, kind)
-                plain.settimeout(self._time_left() / untried)
+                plain.settimeout(seconds)
                 plain.connect(address)
-                break
+                return plain
             except OSError:
-                if untried == 1:
+                if not untried:
                     raise
-        return plain
 
     def request(
         self, method: str, path: str, extra: str = "", body: bytes = b""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
-import platformdirs
+from hub.base.discovery import hub_address
 
 DEFAULT_PORT = 7420
 
@@ -18,32 +18,23 @@ class Settings:
 
     def get(self, name: str, default: str = "") -> str:
         """The value of `BATON_<name>`."""
-        return self.environ.get(f"BATON_{name}", "").strip() or default
+        return hub_address.setting(name, self.environ) or default
 
     @cached_property
     def home(self) -> Path:
         """The folder for the database, keys and tokens; made, owner-only, on first use."""
-        self._home_path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return self._home_path
-
-    @property
-    def has_home(self) -> bool:
-        """A caller of a team's hub needs none, and may be unable to make one."""
-        return os.path.isdir(self._home_path)
-
-    @cached_property
-    def _home_path(self) -> Path:
-        chosen = self.get("HOME") or platformdirs.user_data_dir("baton", appauthor=False)
-        return Path(chosen).expanduser().absolute()
+        home = Path(hub_address.home(environ=self.environ))
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return home
 
     @property
     def token_file(self) -> Path:
-        return self.home / "token"
+        return self.home / hub_address.TOKEN_FILE
 
     @property
     def address_file(self) -> Path:
         """Where the last local hub listened."""
-        return self.home / "hub.json"
+        return self.home / hub_address.ADDRESS_FILE
 
     @property
     def database_file(self) -> Path:
@@ -52,7 +43,7 @@ class Settings:
 
     @property
     def login_file(self) -> Path:
-        return self.home / "login.json"
+        return self.home / hub_address.LOGIN_FILE
 
     @property
     def lock_file(self) -> Path:
@@ -63,12 +54,3 @@ class Settings:
     def log_file(self) -> Path:
         """The output of a hub that was started in the background."""
         return self.home / "hub.log"
-
-
-def read_token(settings: Settings) -> str:
-    """The token in the home, or "" if its file is missing or damaged."""
-    try:
-        token = settings.token_file.read_text("utf-8-sig", "replace").strip()
-    except FileNotFoundError:
-        return ""
-    return token if token.isascii() and token.isprintable() else ""

@@ -12,10 +12,11 @@ from urllib.parse import urlsplit
 
 from hub.base import encryption
 from hub.base.discovery import database_url
+from hub.base.discovery.hub_address import read_login
 from hub.base.files import whole_file
 from hub.base.settings import Settings
 from hub.client.local.home_database import database_url_meant
-from hub.client.target import find_target, read_login
+from hub.client.target import find_target
 from hub.client.wire import Target, check, open_connection, unreachable
 from hub.errors import NotFound, Refused
 from hub.oversight.backup import restoring, snapshot
@@ -31,7 +32,9 @@ def back_up(settings: Settings, file: Path, recipients: Sequence[str]) -> str:
         raise Refused(f"{file} already exists. Choose another name, or remove it.", "exists")
     if not file.parent.is_dir():
         raise NotFound(f"There is no folder {file.parent} to write the backup in.")
-    is_remote = settings.get("URL") or (not settings.get("DATABASE_URL") and read_login(settings))
+    is_remote = settings.get("URL") or (
+        not settings.get("DATABASE_URL") and read_login(settings.environ)
+    )
     with whole_file(file) as target, TemporaryFile(dir=settings.home) as packed:
         if is_remote:
             hub = find_target(settings)

@@ -1,74 +1,49 @@
-"""Which hub to call, and with which token. A stored token goes only to its own hub."""
+"""The hub that a command calls: the chosen one, which is started or upgraded if it is local."""
 
-from urllib.parse import urlsplit
-
-import msgspec
-
-from hub.base.discovery import database_url, versions
-from hub.base.settings import Settings, read_token
+from hub.base.discovery import versions
+from hub.base.discovery.hub_address import ChosenHub, check_token, choose_hub, read_token
+from hub.base.discovery.hub_url import clean_url, split_url
+from hub.base.settings import Settings
 from hub.client.local import control
-from hub.client.local.address import Address
-from hub.client.wire import Target, clean_url
-from hub.errors import Invalid, Refused, Unauthorized
-
-
-class Login(msgspec.Struct):
-    url: str
-    token: str
-
-
-def read_login(settings: Settings) -> Login | None:
-    try:
-        login = msgspec.json.decode(settings.login_file.read_text("utf-8-sig"), type=Login)
-        return Login(clean_url(login.url), _sendable(login.token))
-    except FileNotFoundError:
-        return None
-    except (ValueError, Invalid) as error:
-        raise Invalid(
-            f"{settings.login_file} is damaged ({error}). Run `baton login` or `baton logout`."
-        ) from None
+from hub.client.local.address import Address, read_address
+from hub.client.wire import Target
+from hub.errors import Refused, Unauthorized
 
 
 def find_target(
     settings: Settings, url: str = "", token: str = "", *, listener: str = "commands"
 ) -> Target:
-    """`url`, then `BATON_URL`, then the login, then the local hub, which is started if need be.
-
-    Each kind of `listener` is warned once of a local hub with another version or other settings.
-    """
+    """Each kind of `listener` is warned once of a local hub with another version or settings."""
     if url and token:
-        return Target(clean_url(url), _sendable(token))
-    named, token = url or settings.get("URL"), _sendable(token or settings.get("TOKEN"))
-    url = named and clean_url(named)
-    if not (url and token) and (login := read_login(settings)) and url in ("", login.url):
-        url, token = login.url, token or login.token
-    if not url or (not token and _is_the_homes(settings, url)):
+        return Target(clean_url(url), check_token(token))
+    chosen = _choose(settings, url, token)
+    if chosen.source == "home":
         return local_target(settings, token, listener)
-    if not token:
-        raise Unauthorized(
-            f"There is no token for {url}. Run `baton login {url}`, or set BATON_TOKEN."
-        )
-    if _was_the_homes(settings, url):
+    if _is_the_homes(settings, chosen.url):
         if address := control.find_running(settings):
             _warn_once(settings, address, listener, versions.mismatch(address.version))
-    elif not named and settings.get("DATABASE_URL"):
-        raise Refused(f"{database_url.conflict_with_login(url)}.", "other_database")
-    return Target(url, token)
+    elif chosen.source == "login" and settings.get("DATABASE_URL"):
+        raise Refused(
+            "BATON_DATABASE_URL names a database, but you are logged in to the hub at "
+            f"{chosen.url}. Unset it, or set another BATON_HOME.",
+            "other_database",
+        )
+    return Target(chosen.url, chosen.token)
 
 
 def local_target(settings: Settings, token: str = "", listener: str = "commands") -> Target:
     address = control.ensure_running(settings)
     _warn_once(settings, address, listener, versions.mismatch(address.version))
     _warn_once(settings, address, listener, control.settings_notice(settings, address))
-    token = token or settings.get("TOKEN") or read_token(settings)
+    token = token or settings.get("TOKEN") or read_token(settings.environ)
     if not token:
         raise Unauthorized(_why_no_token(settings, address))
     return Target(address.url, token, local=True)
 
 
 def require_named_database(settings: Settings, target: Target) -> None:
-    """For a verdict on a database. Only of the local hub is it known which database it uses."""
-    if settings.get("DATABASE_URL") and not _was_the_homes(settings, target.url):
+    """Refuse to vouch for a named database through a hub that may use another."""
+    if settings.get("DATABASE_URL") and not _is_the_homes(settings, target.url):
         raise Refused(
             f"Baton cannot tell whether the hub at {target.url} uses the database in "
             "BATON_DATABASE_URL. Unset that, or BATON_URL.",
@@ -76,26 +51,24 @@ def require_named_database(settings: Settings, target: Target) -> None:
         )
 
 
-def _sendable(token: str) -> str:
-    if not (token.isascii() and token.isprintable()):
-        raise Invalid("The token has characters that no token has. Copy it again.")
-    return token
-
-
-def _was_the_homes(settings: Settings, url: str) -> bool:
-    address = control.read_address(settings) if settings.has_home else None
-    return address is not None and address.is_at(url)
+def _choose(settings: Settings, url: str, token: str) -> ChosenHub:
+    try:
+        return choose_hub(settings.environ, url, token)
+    except Unauthorized:
+        # The URL may be the local hub's, with `hub.json` lost. Finding the hub writes it again.
+        _, host, _, _ = split_url(url or settings.get("URL"))
+        if host not in ("localhost", "127.0.0.1") or not control.find_running(settings):
+            raise
+    return choose_hub(settings.environ, url, token)
 
 
 def _is_the_homes(settings: Settings, url: str) -> bool:
-    """Even if `hub.json` is lost, which finding the hub mends."""
-    if urlsplit(url).hostname in ("localhost", "127.0.0.1") and not _was_the_homes(settings, url):
-        control.find_running(settings)
-    return _was_the_homes(settings, url)
+    address = read_address(settings)
+    return address is not None and address.is_at(url)
 
 
 def _why_no_token(settings: Settings, address: Address) -> str:
-    if not versions.is_older(address.version):  # Such a hub writes its token again, if it has one.
+    if not versions.is_older(address.version):  # A current hub would have rewritten a lost token.
         return "The local hub was started with BATON_TOKEN. Set it here too."
     return (
         f"{settings.token_file} is missing or damaged. Restart the hub to make a new one, or set "

@@ -37,21 +37,6 @@ class Post(NamedTuple):
     headers: dict[str, str]
 
 
-def clean_url(url: str) -> str:
-    """A hub's address in one spelling, so that a stored token can be tied to it."""
-    try:
-        found = urlsplit(url.strip())
-        host, port = found.hostname, found.port
-    except ValueError:
-        host = None
-    if not host or found.scheme not in ("http", "https") or "@" in found.netloc:
-        raise Invalid("A hub's address looks like https://baton.example.com, with no user name.")
-    host = f"[{host}]" if ":" in host else host
-    is_default = port in (None, {"http": 80, "https": 443}[found.scheme])
-    path = found.path.rstrip("/").removesuffix("/mcp")
-    return f"{found.scheme}://{host}{'' if is_default else f':{port}'}{path}"
-
-
 def prepare(target: Target, operation: str, arguments: Any, *, exact: bool = True) -> Post:
     """An `exact` request carries a new Idempotency-Key, so sending it twice acts once."""
     try:

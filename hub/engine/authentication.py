@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from hmac import compare_digest
 
+from hub.base.discovery.hub_address import read_token
 from hub.base.files import write_whole
-from hub.base.settings import Settings, read_token
+from hub.base.settings import Settings
 from hub.base.times import SECOND
 from hub.engine.hub import Hub
 from hub.engine.principal import OWNER, Principal
@@ -29,7 +30,7 @@ class OwnerTokens:
 
     def refresh(self) -> None:
         """Follow the home's file, so that deleting or editing it replaces the token."""
-        token = self._settings.get("TOKEN") or read_token(self._settings)
+        token = self._settings.get("TOKEN") or read_token(self._settings.environ)
         if not token:
             write_whole(self._settings.token_file, (token := new_secret()).encode())
         self.token = token

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from hub.base.discovery import hub_address
+from adapters.hooks.local_hub import find_hub
 from hub.base.settings import Settings
 from hub.client.local import control
 from hub.client.target import find_target
@@ -157,15 +157,7 @@ def test_the_hook_finds_the_hub_that_commands_find(hub, monkeypatch, logged_in, 
             return "no token for" in str(error)
         return found.url, found.token
 
-    assert outcome(hub_address.find_hub) == outcome(lambda: find_target(Settings())) is not False
-
-
-@pytest.mark.parametrize("data_home", ["", "relative", "{tmp}/data"])
-def test_the_hook_finds_the_home_that_commands_find(tmp_path, monkeypatch, data_home):
-    monkeypatch.delenv("BATON_HOME")
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_DATA_HOME", data_home.format(tmp=tmp_path))
-    assert hub_address.home() == str(Settings().home)
+    assert outcome(find_hub) == outcome(lambda: find_target(Settings())) is not False
 
 
 @pytest.mark.parametrize("client", CLIENTS)
@@ -217,6 +209,7 @@ def test_an_edit_imports_next_to_nothing(hub, shop, kind):
         "_json",
         "_socket",
         "hub",
+        "hub.errors",
         "hub.base",
         "hub.base.discovery",
     }

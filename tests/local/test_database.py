@@ -111,7 +111,8 @@ def test_a_teams_hub_is_not_taken_for_the_database_that_was_named(laptop, tmp_pa
     with ThreadHub(tmp_path / "team") as team:
         laptop.baton("login", team.url, "--token", team.token)
         assert "you are logged in" in laptop.baton("status", status=2, **named).stderr
-        assert "you are logged in" in laptop.chat(**named).start().warning
+        team.boot("kai").claim(paths=["src/cart.py"])
+        assert "kai" in laptop.chat(**named).edit("src/cart.py").denial
         chosen = named | {"BATON_URL": team.url}
         laptop.baton("status", **chosen)
         assert "cannot tell" in laptop.baton("verify", status=2, **chosen).stderr

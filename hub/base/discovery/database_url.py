@@ -5,10 +5,13 @@ _PLACES = ("host", "hostaddr", "port", "dbname", "service", "options")
 
 
 def without_password(url: str) -> str:
+    if not url:
+        return ""
     scheme, credentials, place, options = _split(url)
-    user = credentials.partition(":")[0]
-    query = "&".join(option for option in options if option.partition("=")[0] not in _SECRETS)
-    return f"{scheme}://{user and f'{user}@'}{place}{query and f'?{query}'}" if url else ""
+    if user := credentials.partition(":")[0]:
+        place = f"{user}@{place}"
+    kept = [option for option in options if option.partition("=")[0] not in _SECRETS]
+    return f"{scheme}://{place}{_query(kept)}"
 
 
 def has_password(url: str) -> bool:
@@ -23,9 +26,9 @@ def describe(url: str) -> str:
     _, credentials, place, options = _split(url)
     server, _, database = place.partition("/")
     server = server.lower().removesuffix(":5432").replace("127.0.0.1", "localhost")
-    query = "&".join(sorted(option for option in options if option.partition("=")[0] in _PLACES))
+    placing = sorted(option for option in options if option.partition("=")[0] in _PLACES)
     database = database or credentials.partition(":")[0]
-    return f"PostgreSQL at {server}/{database}{query and f'?{query}'}"
+    return f"PostgreSQL at {server}/{database}{_query(placing)}"
 
 
 def conflict(named_url: str, in_use: str) -> str:
@@ -41,11 +44,8 @@ def conflict(named_url: str, in_use: str) -> str:
     )
 
 
-def conflict_with_login(hub_url: str) -> str:
-    return (
-        f"BATON_DATABASE_URL names a database, but you are logged in to the hub at {hub_url}. "
-        "Unset it, or set another BATON_HOME"
-    )
+def _query(options: list[str]) -> str:
+    return "?" + "&".join(options) if options else ""
 
 
 def _split(url: str) -> tuple[str, str, str, list[str]]:

@@ -1,7 +1,6 @@
-"""Which hub to talk to, and with which token.
+"""Finding the home, the hub and the token. A stored token goes only to its own hub.
 
-These are the rules of `hub.settings` and `hub.client.target`, which the hook cannot afford to
-import. A test checks that they agree.
+Hooks and commands both go by these rules, so this imports only what a hook can afford.
 """
 
 from __future__ import annotations
@@ -10,82 +9,94 @@ import os
 import sys
 
 from hub.base.discovery import fastjson
-from hub.base.discovery.layout import read_text
+from hub.base.discovery.hub_url import clean_url, is_same_hub
+from hub.errors import Invalid, Unauthorized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Literal
+
     from hub.base.discovery.fastjson import Json
 
-
-class Address:
-    def __init__(self, url: str, token: str, local: Json | None = None) -> None:
-        """`local` is what `hub.json` says, for the hub of this home."""
-        self.url = url
-        self.token = token
-        # Whoever has the local hub's port must show this to get the token.
-        self.instance = "" if local is None else str(local.get("instance") or "unknown")
-        self.version = str((local or {}).get("version", ""))
-        self.started_by_baton = bool((local or {}).get("started_by_baton"))
+ADDRESS_FILE, LOGIN_FILE, TOKEN_FILE = "hub.json", "login.json", "token"
 
 
-def setting(name: str) -> str:
-    return os.environ.get(f"BATON_{name}", "").strip()
+class ChosenHub:
+    """The local hub's `url` and `token` are empty until it has first run."""
+
+    def __init__(self, url: str, token: str, source: Literal["named", "login", "home"]) -> None:
+        self.url, self.token, self.source = url, token, source
 
 
-def home(*names: str) -> str:
-    chosen = setting("HOME") or os.path.join(_user_data_folder(), "baton")
+def setting(name: str, environ: Mapping[str, str] = os.environ) -> str:
+    """The value of `BATON_<name>`."""
+    return environ.get(f"BATON_{name}", "").strip()
+
+
+def home(*names: str, environ: Mapping[str, str] = os.environ) -> str:
+    """The path of the home, or of something in it. It may not exist."""
+    chosen = setting("HOME", environ) or os.path.join(_user_data_folder(), "baton")
     return os.path.join(os.path.abspath(os.path.expanduser(chosen)), *names)
 
 
-def find_hub() -> Address:
-    url, token = _tidy(setting("URL")), setting("TOKEN")
+def choose_hub(environ: Mapping[str, str], url: str = "", token: str = "") -> ChosenHub:
+    """`url`, then `BATON_URL`, then the login, then the local hub. It only reads files."""
+    url = url or setting("URL", environ)
+    url = url and clean_url(url)
+    token = check_token(token or setting("TOKEN", environ))
     if url and token:
-        return Address(url, token)
-    login = fastjson.load(home("login.json"))
-    if login is not None and not all(isinstance(login.get(key), str) for key in ("url", "token")):
-        raise ValueError(f"{home('login.json')} is damaged; run `baton login` or `baton logout`")
-    if login and url in ("", login["url"]):
-        if not url:
-            _check_database(login["url"])
-        return Address(login["url"], token or login["token"])
-    last = _last_local_hub()
-    local_url = last.get("url", "")
-    if url and _on_loopback(url) != local_url:
-        raise ValueError(f"there is no token for {url}; run `baton login {url}`")
-    _check_database(local_url)
-    return Address(local_url, token or read_text(home("token")), last)
+        return ChosenHub(url, token, "named")
+    login = read_login(environ)
+    if login and url in ("", login.url):
+        return ChosenHub(login.url, token or login.token, "named" if url else "login")
+    local_url = last_local_hub(environ).get("url", "")
+    if url and not is_same_hub(url, local_url):
+        raise Unauthorized(
+            f"There is no token for {url}. Run `baton login {url}`, or set BATON_TOKEN."
+        )
+    return ChosenHub(local_url, token or read_token(environ), "home")
 
 
-def _last_local_hub() -> Json:
+def read_login(environ: Mapping[str, str]) -> ChosenHub | None:
+    """What `baton login` stored. A damaged file must not lead to the local hub instead."""
+    path = home(LOGIN_FILE, environ=environ)
     try:
-        last = fastjson.load(home("hub.json")) or {}
-    except ValueError:  # Starting the hub, or finding it, writes the file anew.
+        login = fastjson.load(path)
+        if login is None:
+            return None
+        url, token = login.get("url"), login.get("token")
+        if not (isinstance(url, str) and isinstance(token, str)):
+            raise ValueError("no address or no token")
+        return ChosenHub(clean_url(url), check_token(token), "login")
+    except (ValueError, Invalid):
+        raise Invalid(f"{path} is damaged. Run `baton login` or `baton logout`.") from None
+
+
+def last_local_hub(environ: Mapping[str, str]) -> Json:
+    """What the home's last hub wrote of itself. Empty if that is missing or damaged."""
+    try:
+        record = fastjson.load(home(ADDRESS_FILE, environ=environ)) or {}
+        clean_url(str(record.get("url")))
+    except (OSError, ValueError, Invalid):
         return {}
-    return last if isinstance(last.get("url"), str) else {}
+    return record
 
 
-def _check_database(url: str) -> None:
-    if not (named := setting("DATABASE_URL")):
-        return
-    from hub.base.discovery import database_url
-
-    last = _last_local_hub()
-    if _on_loopback(url) != last.get("url", ""):
-        raise ValueError(database_url.conflict_with_login(url))
-    if "database" in last and (problem := database_url.conflict(named, last["database"])):
-        raise ValueError(problem)
+def read_token(environ: Mapping[str, str]) -> str:
+    """The token in the home, or "" if its file is missing or damaged."""
+    try:
+        with open(home(TOKEN_FILE, environ=environ), "rb") as file:
+            return check_token(file.read().decode(errors="replace").removeprefix("\ufeff").strip())
+    except (FileNotFoundError, Invalid):
+        return ""
 
 
-def _tidy(url: str) -> str:
-    scheme, separator, rest = url.partition("://")
-    authority, slash, path = rest.partition("/")
-    usual_port = ":443" if scheme.lower() == "https" else ":80"
-    origin = f"{scheme}{separator}{authority.removesuffix(usual_port)}".lower()
-    return origin + (slash + path).rstrip("/").removesuffix("/mcp")
-
-
-def _on_loopback(url: str) -> str:
-    return url.replace("//localhost:", "//127.0.0.1:")
+def check_token(token: str) -> str:
+    """The token, if a header can carry it."""
+    if not (token.isascii() and token.isprintable()):
+        raise Invalid("The token has characters that no token has. Copy it again.")
+    return token
 
 
 def _user_data_folder() -> str:

@@ -16,10 +16,10 @@ from adapters.setup.steps import Planner
 from hub import __version__
 from hub.base.discovery import versions
 from hub.base.discovery.git import git_problem
+from hub.base.discovery.hub_address import read_login
 from hub.base.settings import Settings
 from hub.cli.context import Here
 from hub.client.local import control
-from hub.client.target import read_login
 from hub.client.wire import Target
 from hub.errors import BatonError, Unauthorized, Unavailable
 from hub.oversight.access.tokens import Caller
@@ -83,7 +83,7 @@ def _hub_and_token(here: Here) -> Generator[Finding, None, Caller | None]:
         yield Finding("token", "problem", "It may only read. Ask for one with the write role.")
     else:
         yield Finding("token", "ok", caller.for_model())
-    login = read_login(here.settings)
+    login = read_login(here.settings.environ)
     if not target.local and (login is None or login.url != target.url):
         advice = f"For clients started elsewhere, run `baton login {target.url}`."
         yield Finding("hub", "note", f"Only this shell's BATON_URL names it. {advice}")

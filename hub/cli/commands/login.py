@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 import click
 import msgspec
 
+from hub.base.discovery.hub_url import clean_url
 from hub.base.files import write_whole
 from hub.base.settings import Settings
 from hub.cli.output import say, warn
 from hub.client.connection import Connection
-from hub.client.target import Login, find_target
-from hub.client.wire import clean_url
+from hub.client.target import find_target
 from hub.errors import Invalid
 from hub.oversight.access.tokens import Caller
 
@@ -37,7 +37,7 @@ def login(url: str, token: str | None, allow_http: bool) -> None:
         raise Invalid("No token was given. An admin makes one with `baton token create`.")
     with closing(Connection(url, token)) as connection:
         caller = msgspec.json.decode(connection.post("whoami", {}, exact=False), type=Caller)
-    write_whole(settings.login_file, msgspec.json.encode(Login(url, token)))
+    write_whole(settings.login_file, msgspec.json.encode({"url": url, "token": token}))
     say(f"Signed in to {url} as {caller.for_model()}")
     if (other := settings.get("URL")) and clean_url(other) != url:
         warn(f"BATON_URL is {other}, which comes first. Unset it to use this hub.")

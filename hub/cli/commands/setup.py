@@ -12,12 +12,12 @@ from adapters.setup.instructions import instructions
 from adapters.setup.launch import Launch
 from adapters.setup.steps import Planner, Step
 from hub.base.discovery.git import git_problem
+from hub.base.discovery.hub_url import clean_url
 from hub.base.settings import Settings
 from hub.cli.commands.login import login
 from hub.cli.context import Here, in_project, json_option
 from hub.cli.output import say, say_json, warn
 from hub.client.local import control
-from hub.client.wire import clean_url
 from hub.errors import BatonError, Invalid, NotFound
 
 # Listed here, and checked against the table by a test, so that other commands need not load it.

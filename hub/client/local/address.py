@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from hub.base.discovery.hub_address import last_local_hub
+from hub.base.discovery.hub_url import is_same_hub
 from hub.base.files import write_whole
 from hub.base.settings import Settings
-from hub.client.wire import clean_url, open_connection
-from hub.errors import Invalid
+from hub.client.wire import open_connection
 
 HUB_SETTINGS = (
     *("HOST", "ALLOWED_HOSTS", "TLS_CERT", "TLS_KEY", "LOG_LEVEL"),
@@ -34,7 +35,7 @@ class Address(msgspec.Struct):
         return urlsplit(self.url).port or 0
 
     def is_at(self, url: str) -> bool:
-        return url.replace("//localhost:", "//127.0.0.1:") == self.url
+        return is_same_hub(url, self.url)
 
 
 def setting_digests(settings: Settings) -> dict[str, str]:
@@ -55,11 +56,9 @@ def changed_settings(settings: Settings, address: Address) -> list[str]:
 def read_address(settings: Settings) -> Address | None:
     """None if the file is missing or damaged."""
     try:
-        address = msgspec.json.decode(settings.address_file.read_text("utf-8-sig"), type=Address)
-        clean_url(address.url)
-    except (FileNotFoundError, ValueError, Invalid):
+        return msgspec.convert(last_local_hub(settings.environ), Address)
+    except msgspec.ValidationError:
         return None
-    return address
 
 
 def write_address(settings: Settings, address: Address) -> None:

@@ -7,7 +7,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from hub.base.settings import DEFAULT_PORT, Settings, read_token
+from hub.base.discovery.hub_address import read_token
+from hub.base.settings import DEFAULT_PORT, Settings
 from hub.client.local.address import Address, read_address, running
 from hub.client.local.finding import find_hub
 from hub.client.local.hub_process import SERVE, START_SECONDS, find_process
@@ -38,7 +39,7 @@ def _run(settings: Settings, environ: dict[str, str], port: int, *options: str) 
     environ["BATON_HOME"] = str(settings.home)
     # To a command, BATON_TOKEN is the token to send. It must not take the place of the home's,
     # nor keep the home's working after that has been replaced.
-    if (token := environ.pop("BATON_TOKEN", "")).strip() not in ("", read_token(settings)):
+    if (token := environ.pop("BATON_TOKEN", "")).strip() not in ("", read_token(settings.environ)):
         environ["BATON_STARTERS_TOKEN"] = token
     if not Settings(environ).get("DATABASE_URL"):
         options += ("--sqlite",)
