@@ -5,15 +5,13 @@ import os
 import subprocess
 import threading
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from http.client import HTTPException
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from adapters.setup.launch import Launch
 from hub import __version__
-from hub.client.wire import Target, check, open_connection, unreachable
+from hub.client.wire import Target, stream
 from hub.errors import Unavailable
 
 _PATIENCE_SECONDS = 30
@@ -55,14 +53,7 @@ def ask(
 
 def hub_version(target: Target) -> str:
     """From the description of its API, which every version serves."""
-    path = f"{urlsplit(target.url).path}/openapi.json"
-    try:
-        with closing(open_connection(target.url, _PATIENCE_SECONDS)) as connection:
-            connection.request("GET", path, headers=target.headers())
-            response = connection.getresponse()
-            description = json.loads(check(target, response.status, response.read()))
-    except (OSError, HTTPException) as error:
-        raise unreachable(target, error) from error
+    description = json.loads(b"".join(stream(target, "/openapi.json", timeout=_PATIENCE_SECONDS)))
     return str(description["info"]["version"])
 
 

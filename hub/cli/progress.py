@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from http.client import HTTPException
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 
 from hub.base.quoting import name
-from hub.client.wire import Target, check, open_connection, prepare, unreachable
+from hub.client.wire import Lines, Target, stream, unreachable
 from hub.errors import Unavailable, from_response
 from hub.oversight.verification.operations import Verification
 from hub.oversight.verification.verdict import Progress
@@ -34,31 +33,29 @@ def progress_bar(verb: str, *, shown: bool = True) -> Iterator[Callable[[Progres
         )
 
 
-class _Beat(msgspec.Struct):
+class _Update(msgspec.Struct):
+    """One line of the answer. It has one of these."""
+
     progress: Progress | None = None
     result: Verification | None = None
     error: dict[str, Any] | None = None
 
 
 def watch(
-    target: Target, operation: str, arguments: dict[str, Any], tell: Callable[[Progress], None]
+    target: Target, operation: str, arguments: dict[str, Any], report: Callable[[Progress], None]
 ) -> Verification:
     """Call `verify` or `rebuild`, for however long it takes."""
-    request = prepare(target, f"{operation}/progress", arguments, exact=False)
-    try:
-        with closing(open_connection(target.url)) as socket:
-            socket.request("POST", request.path, request.body, request.headers)
-            response = socket.getresponse()
-            if response.status != 200:
-                check(target, response.status, response.read())
-            for line in response:
-                beat = msgspec.json.decode(line, type=_Beat)
-                if beat.error:
-                    raise from_response(**beat.error)
-                if beat.result:
-                    return beat.result
-                if beat.progress:
-                    tell(beat.progress)
-    except (OSError, HTTPException, msgspec.DecodeError) as error:
-        raise unreachable(target, error) from error
+    lines = Lines()
+    for chunk in stream(target, f"/api/{operation}/progress", arguments):
+        for line in lines.add(chunk):
+            try:
+                update = msgspec.json.decode(line, type=_Update)
+            except msgspec.DecodeError as error:
+                raise unreachable(target, error) from error
+            if update.error:
+                raise from_response(**update.error)
+            if update.result:
+                return update.result
+            if update.progress:
+                report(update.progress)
     raise Unavailable("The hub hung up before it had finished. Try again.")

@@ -2,9 +2,8 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
-from functools import partial
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import ParamSpec, Self, TypeVar
 from urllib.parse import urljoin
 
@@ -13,13 +12,15 @@ import msgspec
 
 from hub.base.settings import Settings
 from hub.client.binding import Awaiting
-from hub.client.holding import Hold, OnLost, OnNotice
+from hub.client.feed import Feed
+from hub.client.holding import Hold, Keeper, OnLost, OnNotice, Step, Stop
 from hub.client.methods import Methods
-from hub.client.target import find_target, local_target
-from hub.client.wire import RETRY_DELAYS, TIMEOUT_SECONDS, Post, check, prepare, unreachable
+from hub.client.route import Retries, Route
+from hub.client.wire import TIMEOUT_SECONDS, Post, Target, check, prepare, unreachable
 from hub.engine.operation import Operation
 from hub.engine.result import Result
-from hub.errors import BatonError, Unavailable
+from hub.errors import Unavailable
+from hub.ledger.entry import Entry
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
@@ -29,37 +30,48 @@ class AsyncClient(Methods, Awaiting):
     """`Client`, with every method awaitable. Cancelling a waiting claim leaves the queue."""
 
     def __init__(self, url: str = "", token: str = "", settings: Settings | None = None) -> None:
-        settings = settings or Settings()
-        self.target = find_target(settings, url, token)
-        self._find_local = partial(local_target, settings, token)
+        self._route = Route(url, token, settings)
         self._http = httpx2.AsyncClient(
             timeout=TIMEOUT_SECONDS,
             limits=httpx2.Limits(max_connections=None),  # Waiting claims must not block a release.
-            verify=self.target.url.startswith("https:") and ssl.create_default_context(),
+            verify=ssl.create_default_context(),
             trust_env=False,  # A proxy is not the host that the token is for.
         )
 
+    @property
+    def target(self) -> Target:
+        return self._route.target
+
     async def call(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         request = prepare(self.target, operation.name, operation.build(*args, **kwargs))
-        for delay in RETRY_DELAYS:
-            with suppress(Unavailable):
-                return await self._send(request, operation.result)
-            await asyncio.sleep(delay)
-            if self.target.local:
-                self.target = await asyncio.to_thread(self._find_local)
-        return await self._send(request, operation.result)
+        retries = Retries()
+        while True:
+            try:
+                return msgspec.json.decode(await self._send(request), type=operation.result)
+            except Unavailable as error:
+                await asyncio.sleep(retries.pause_after(error))
 
-    async def _send(self, request: Post, result: type[R]) -> R:
-        url = urljoin(self.target.url, request.path)
-        try:
-            response = await self._http.post(url, content=request.body, headers=request.headers)
-        except httpx2.TransportError as error:
-            raise unreachable(self.target, error) from error
-        body = check(self.target, response.status_code, response.content)
-        return msgspec.json.decode(body, type=result)
+    async def follow(self, project: str, after: int | None = None) -> AsyncGenerator[Entry, None]:
+        """As `Client.follow`, for `async for`."""
+        feed = Feed(project, after)
+        while True:
+            try:
+                await asyncio.to_thread(self._route.find_again, start=feed.may_start_hub)
+                target = self.target
+                url = target.url + feed.path
+                with _reaching(target):
+                    async with self._http.stream("GET", url, headers=target.headers()) as response:
+                        if response.status_code != 200:
+                            check(target, response.status_code, await response.aread())
+                        async for chunk in response.aiter_bytes():
+                            for entry in feed.read(chunk):
+                                yield msgspec.convert(entry, Entry)
+            except Unavailable as error:
+                await asyncio.sleep(feed.pause_after(error))
+            else:
+                await asyncio.sleep(feed.pause_after(None))
 
-    @asynccontextmanager
-    async def hold(
+    def hold(
         self,
         paths: Sequence[str],
         *,
@@ -69,36 +81,9 @@ class AsyncClient(Methods, Awaiting):
         wait: float = 0,
         on_lost: OnLost | None = None,
         on_notice: OnNotice | None = None,
-    ) -> AsyncIterator[Hold]:
-        """As `Client.hold`."""
-        hold = Hold(paths, session, reason, ttl, wait, on_lost, on_notice)
-        hold.begin(await self.check(**hold.next_check()))
-        while not hold.settle(await self.claim(**hold.next_claim())):
-            pass
-
-        async def renew() -> None:
-            try:
-                hold.confirm(await self.check(**hold.next_check()))
-            except BatonError as error:
-                hold.doubt(error)
-
-        async def keep() -> None:
-            while not hold.lost:
-                await asyncio.sleep(hold.interval)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(renew(), hold.interval)
-                hold.watch_clock()
-
-        keeper = asyncio.create_task(keep())
-        try:
-            yield hold
-            await renew()
-        finally:
-            keeper.cancel()
-            with suppress(BatonError):  # Unreleased, the leases expire by themselves.
-                if own := hold.to_release():
-                    hold.hear(await self.release(own, exact=True, session=session))
-        hold.raise_if_lost()
+    ) -> AbstractAsyncContextManager[Hold]:
+        """As `Client.hold`, for `async with`."""
+        return Keeper(self.call, _repeat, paths, session, reason, ttl, wait, on_lost, on_notice)
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -108,3 +93,50 @@ class AsyncClient(Methods, Awaiting):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    async def _send(self, request: Post) -> bytes:
+        target = self.target
+
+        async def before_connecting(event: str, _: object) -> None:
+            if target.local and event == "connection.connect_tcp.started":
+                await asyncio.to_thread(self._route.find_again)
+                if self.target != target:
+                    raise Unavailable(f"The local hub has moved to {self.target.url}.")
+
+        with _reaching(target):
+            response = await self._http.post(
+                urljoin(target.url, request.path),
+                content=request.body,
+                headers=request.headers | target.headers(),
+                extensions={"trace": before_connecting},
+            )
+        return check(target, response.status_code, response.content)
+
+
+@contextmanager
+def _reaching(target: Target) -> Iterator[None]:
+    try:
+        yield
+    except httpx2.TransportError as error:
+        raise unreachable(target, error) from error
+
+
+def _repeat(step: Step, seconds: float) -> Stop:
+    """Not a task group, in which a callback that raises would end the later steps too."""
+    tasks: set[asyncio.Task[None]] = set()
+
+    def begin(work: Step) -> None:
+        tasks.add(task := asyncio.create_task(work()))
+        task.add_done_callback(tasks.discard)
+
+    async def tick() -> None:
+        while True:
+            await asyncio.sleep(seconds)
+            begin(step)
+
+    def stop() -> None:
+        for task in tasks:
+            task.cancel()
+
+    begin(tick)
+    return stop

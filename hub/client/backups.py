@@ -3,12 +3,10 @@
 import asyncio
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from http.client import HTTPException
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
-from urllib.parse import urlsplit
 
 from hub.base import encryption
 from hub.base.discovery import database_url
@@ -17,7 +15,7 @@ from hub.base.files import whole_file
 from hub.base.settings import Settings
 from hub.client.local.home_database import database_url_meant
 from hub.client.target import find_target
-from hub.client.wire import Target, check, open_connection, unreachable
+from hub.client.wire import stream
 from hub.errors import NotFound, Refused
 from hub.oversight.backup import restoring, snapshot
 from hub.storage.database import choose_database
@@ -39,10 +37,10 @@ def back_up(settings: Settings, file: Path, recipients: Sequence[str]) -> str:
         if is_remote:
             hub = find_target(settings)
             name = hub.url
-            _download(hub, packed)
+            packed.writelines(stream(hub, "/backup", timeout=_PATIENCE_SECONDS))
         else:
-            name, meant = _database_meant(settings)
-            asyncio.run(snapshot.dump(choose_database(meant), settings.home, packed))
+            name, chosen = _chosen_database(settings)
+            asyncio.run(snapshot.dump(choose_database(chosen), settings.home, packed))
         packed.seek(0)
         if keys:
             encryption.encrypt(packed, target, keys)
@@ -51,37 +49,23 @@ def back_up(settings: Settings, file: Path, recipients: Sequence[str]) -> str:
     return name
 
 
-def _database_meant(settings: Settings) -> tuple[str, Settings]:
-    """Its name for people, and settings that choose it."""
+def _chosen_database(settings: Settings) -> tuple[str, Settings]:
+    """The name of the database that the user means, and settings that open it."""
     url = database_url_meant(settings)
     name = database_url.describe(url) if url else f"SQLite in {settings.home}"
     return name, Settings({**settings.environ, "BATON_DATABASE_URL": url})
-
-
-def _download(hub: Target, target: IO[bytes]) -> None:
-    try:
-        with closing(open_connection(hub.url, _PATIENCE_SECONDS)) as connection:
-            connection.request("GET", f"{urlsplit(hub.url).path}/backup", headers=hub.headers())
-            response = connection.getresponse()
-            if response.status != 200:
-                check(hub, response.status, response.read())
-            shutil.copyfileobj(response, target)
-            if response.length:
-                raise HTTPException("the download was cut short")
-    except (ConnectionError, TimeoutError, HTTPException) as error:
-        raise unreachable(hub, error) from error
 
 
 def restore(
     settings: Settings, file: Path, identity: Path | None
 ) -> tuple[str, restoring.Restored]:
     """Fill the database that the user means. Returns its name, and what it now holds."""
-    name, meant = _database_meant(settings)
+    name, chosen = _chosen_database(settings)
     with (
         _decrypted(settings, file, identity) as packed,
         snapshot.unpacked(packed, settings.home, file) as backup,
     ):
-        return name, asyncio.run(restoring.load(meant, backup))
+        return name, asyncio.run(restoring.load(chosen, backup))
 
 
 @contextmanager

@@ -1,16 +1,24 @@
-"""Holding leases while some work runs: the decisions, which both clients share."""
+"""Holding leases while some work runs. It is written once, as coroutines, for both clients."""
 
 import time
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, ParamSpec, Protocol, TypeVar
 
 from hub.base.quoting import names
+from hub.engine.operation import Operation
 from hub.engine.result import Notice, Result
 from hub.errors import BatonError, Refused, Unavailable
+from hub.work.leases.operations import check, claim, release
 from hub.work.leases.results import Checked, Claimed, Grant
 
+P = ParamSpec("P")
+R = TypeVar("R", bound=Result)
 OnLost = Callable[["Hold"], object]
 OnNotice = Callable[[Notice], object]
+Step = Callable[[], Coroutine[Any, Any, None]]
+Stop = Callable[[], object]
 
 _LONGEST_WAIT = 50
 
@@ -25,94 +33,130 @@ class LeaseLost(Refused):
     code = "lease_lost"
 
 
+@dataclass(eq=False)
 class Hold:
-    """Leases that are being held. `lost` says why they no longer are, or is empty."""
+    """Leases that are being held."""
 
-    def __init__(
-        self,
-        paths: Sequence[str],
-        session: str,
-        reason: str,
-        ttl: int,
-        wait: float,
-        on_lost: OnLost | None,
-        on_notice: OnNotice | None,
-    ) -> None:
-        self.paths = [paths] if isinstance(paths, str) else list(paths)
-        self.leases: list[Grant] = []
-        self.notices: list[Notice] = []
-        """What the session was told while the leases were renewed."""
-        self.lost = ""
-        self.interval = min(ttl / 4, 5)
-        self._session, self._reason, self._ttl, self._on_lost = session, reason, ttl, on_lost
-        self._on_notice = on_notice
-        self._held_before: set[str] = set()
-        self._confirmed_at = time.monotonic()
-        self._give_up_at = self._confirmed_at + wait
+    paths: list[str]
+    leases: list[Grant] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    """What the session was told while the leases were claimed and renewed."""
+    lost: str = ""
+    """Why they are no longer held, or empty."""
 
     @property
     def token(self) -> int:
         """The fencing token to show to whatever the work writes to."""
         return max(lease.token for lease in self.leases)
 
-    def begin(self, checked: Checked) -> None:
-        """What the session holds already is not this hold's to release."""
-        self.hear(checked)
-        self._held_before = {lease.path for lease in checked.yours}
 
-    def hear(self, result: Result) -> None:
-        for notice in result.notices:
-            self.notices.append(notice)
-            if self._on_notice:
-                self._on_notice(notice)
+class Call(Protocol):
+    async def __call__(
+        self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R: ...
 
-    def to_release(self) -> list[str]:
-        return [lease.path for lease in self.leases if lease.path not in self._held_before]
 
-    def next_claim(self) -> dict[str, Any]:
-        wait = min(_LONGEST_WAIT, max(0.0, self._give_up_at - time.monotonic()))
-        return {**self.next_check(), "reason": self._reason, "ttl": self._ttl, "wait": wait}
+@dataclass
+class Keeper:
+    """Claims on entry, renews in the background, and releases on exit."""
 
-    def settle(self, claim: Claimed) -> bool:
-        """Whether the claim is granted; false if it is worth waiting on."""
-        self.hear(claim)
-        if claim.granted:
-            self.leases, self._confirmed_at = claim.leases, time.monotonic()
-            self.paths = [lease.path for lease in claim.leases]
-        elif claim.cycle or not claim.conflicts or time.monotonic() >= self._give_up_at:
-            raise LeaseRefused(claim)
-        return claim.granted
+    call: Call
+    repeat: Callable[[Step, float], Stop]
+    """Begins a step every so many seconds, even while the last one still waits for the hub."""
+    paths: Sequence[str]
+    session: str
+    reason: str
+    ttl: int
+    wait: float
+    on_lost: OnLost | None
+    on_notice: OnNotice | None
 
-    def next_check(self) -> dict[str, Any]:
+    async def __aenter__(self) -> Hold:
+        self._hold = Hold([self.paths] if isinstance(self.paths, str) else list(self.paths))
+        self._is_over = False
+        # What the session holds already is not this hold's to release.
+        self._held_before = {lease.path for lease in (await self._check()).yours}
+        self._hold.leases = await self._claim()
+        self._hold.paths = [lease.path for lease in self._hold.leases]
+        self._confirmed_at = time.monotonic()
+        self._stop_renewing = self.repeat(self._keep, min(self.ttl / 4, 5))
+        return self._hold
+
+    async def __aexit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if failure is None:
+                await self._renew()
+        finally:
+            self._is_over = True
+            self._stop_renewing()
+            await self._release()
+        if failure is None and self._hold.lost:
+            raise LeaseLost(self._hold.lost)
+
+    async def _claim(self) -> list[Grant]:
+        give_up_at = time.monotonic() + self.wait
+        while True:
+            claimed = await self.call(
+                claim,
+                self._hold.paths,
+                session=self.session,
+                reason=self.reason,
+                ttl=self.ttl,
+                wait=min(_LONGEST_WAIT, max(0.0, give_up_at - time.monotonic())),
+            )
+            self._pass_on_notices(claimed)
+            if claimed.granted:
+                return claimed.leases
+            if claimed.cycle or not claimed.conflicts or time.monotonic() >= give_up_at:
+                raise LeaseRefused(claimed)
+
+    async def _check(self) -> Checked:
+        checked = await self.call(check, self._hold.paths, session=self.session)
+        self._pass_on_notices(checked)
+        return checked
+
+    async def _keep(self) -> None:
+        self._lose_if_overdue()
+        if not self._hold.lost:
+            await self._renew()
+
+    async def _renew(self) -> None:
         """Checking renews, and unlike claiming it cannot win a lost lease back unnoticed."""
-        return {"paths": self.paths, "session": self._session}
-
-    def confirm(self, checked: Checked) -> None:
-        self.hear(checked)
+        try:
+            checked = await self._check()
+        except Unavailable:
+            self._lose_if_overdue()
+            return
+        except BatonError as error:
+            self._lose(f"The lease cannot be renewed. {error}")
+            return
         held = {(lease.path, lease.token) for lease in checked.yours}
-        if gone := [lease.path for lease in self.leases if (lease.path, lease.token) not in held]:
-            told = [n.line() for n in checked.notices if n.kind.startswith("lease.")]
-            self._lose(" ".join(told) or f"The lease on {names(gone)} has ended.")
+        if gone := [each.path for each in self._hold.leases if (each.path, each.token) not in held]:
+            causes = [each.line() for each in checked.notices if each.kind.startswith("lease.")]
+            self._lose(" ".join(causes) or f"The lease on {names(gone)} has ended.")
         self._confirmed_at = time.monotonic()
 
-    def doubt(self, error: BatonError) -> None:
-        if isinstance(error, Unavailable):
-            self.watch_clock()
-        else:
-            self._lose(f"The lease cannot be renewed. {error}")
+    async def _release(self) -> None:
+        own = [path for path in self._hold.paths if path not in self._held_before]
+        if own:
+            with suppress(BatonError):  # Unreleased, the leases expire by themselves.
+                released = await self.call(release, own, exact=True, session=self.session)
+                self._pass_on_notices(released)
 
-    def watch_clock(self) -> None:
-        if time.monotonic() - self._confirmed_at > self._ttl:
-            self._lose(
-                f"The hub has not confirmed the lease on {names(self.paths)} for a whole ttl."
-            )
+    def _pass_on_notices(self, result: Result) -> None:
+        for notice in result.notices:
+            self._hold.notices.append(notice)
+            if self.on_notice:
+                self.on_notice(notice)
 
-    def raise_if_lost(self) -> None:
-        if self.lost:
-            raise LeaseLost(self.lost)
+    def _lose_if_overdue(self) -> None:
+        if time.monotonic() - self._confirmed_at > self.ttl:
+            paths = names(self._hold.paths)
+            self._lose(f"The hub has not confirmed the lease on {paths} for a whole ttl.")
 
     def _lose(self, why: str) -> None:
-        if not self.lost:
-            self.lost = why
-            if self._on_lost:
-                self._on_lost(self)
+        # A renewal that the release overtook finds the leases gone, which is no loss.
+        if not (self._hold.lost or self._is_over):
+            self._hold.lost = why
+            if self.on_lost:
+                self.on_lost(self._hold)

@@ -1,24 +1,24 @@
 """The blocking client."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import ParamSpec, Self, TypeVar
+from collections.abc import Coroutine, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, ParamSpec, Self, TypeVar, cast
 
 import msgspec
 
 from hub.base.settings import Settings
 from hub.client.binding import Blocking
 from hub.client.connection import Connection
-from hub.client.holding import Hold, OnLost, OnNotice
+from hub.client.holding import Hold, Keeper, OnLost, OnNotice, Step, Stop
 from hub.client.methods import Methods
 from hub.engine.operation import Operation
 from hub.engine.result import Result
-from hub.errors import BatonError
 from hub.ledger.entry import Entry
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
+T = TypeVar("T")
 
 
 class Client(Methods, Blocking):
@@ -35,7 +35,7 @@ class Client(Methods, Blocking):
         body = self.connection.post(operation.name, operation.build(*args, **kwargs))
         return msgspec.json.decode(body, type=operation.result)
 
-    def follow(self, project: str, after: int | None = None) -> Iterator[Entry]:
+    def follow(self, project: str, after: int | None = None) -> Generator[Entry, None, None]:
         """The project's entries as they come: after an index, or from now."""
         return (msgspec.convert(entry, Entry) for entry in self.connection.follow(project, after))
 
@@ -57,32 +57,15 @@ class Client(Methods, Blocking):
         the block if they were lost during it. `on_lost` is called, in a thread, when that happens,
         and `on_notice` with each notice that renewing brings.
         """
-        hold, done = Hold(paths, session, reason, ttl, wait, on_lost, on_notice), threading.Event()
-        hold.begin(self.check(**hold.next_check()))
-        while not hold.settle(self.claim(**hold.next_claim())):
-            pass
 
-        def renew() -> None:
-            try:
-                hold.confirm(self.check(**hold.next_check()))
-            except BatonError as error:
-                hold.doubt(error)
+        async def call(operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+            return self.call(operation, *args, **kwargs)
 
-        def keep() -> None:
-            while not done.wait(hold.interval) and not hold.lost:
-                threading.Thread(target=renew, daemon=True).start()
-                hold.watch_clock()
-
-        threading.Thread(target=keep, daemon=True).start()
-        try:
+        keeper = Keeper(call, _repeat, paths, session, reason, ttl, wait, on_lost, on_notice)
+        with ExitStack() as stack:
+            hold = _run(keeper.__aenter__())
+            stack.push(lambda *failure: _run(keeper.__aexit__(*failure)))
             yield hold
-            renew()
-        finally:
-            done.set()
-            with suppress(BatonError):  # Unreleased, the leases expire by themselves.
-                if own := hold.to_release():
-                    hold.hear(self.release(own, exact=True, session=session))
-        hold.raise_if_lost()
 
     def close(self) -> None:
         self.connection.close()
@@ -92,3 +75,23 @@ class Client(Methods, Blocking):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _run(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine whose calls all block. It never suspends, so it needs no event loop."""
+    try:
+        coroutine.send(None)
+    except StopIteration as finished:
+        return cast(T, finished.value)
+    raise RuntimeError("The blocking client cannot wait for an event loop.")
+
+
+def _repeat(step: Step, seconds: float) -> Stop:
+    stopped = threading.Event()
+
+    def tick() -> None:
+        while not stopped.wait(seconds):
+            threading.Thread(target=lambda: _run(step()), daemon=True).start()
+
+    threading.Thread(target=tick, daemon=True).start()
+    return stopped.set

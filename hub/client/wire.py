@@ -2,7 +2,8 @@
 
 import os
 import ssl
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing
 from http import client as http
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -13,8 +14,7 @@ from hub.engine.request import MAX_REQUEST_BYTES
 from hub.errors import BatonError, Invalid, TooLarge, Unavailable, from_response
 
 TIMEOUT_SECONDS = 120
-RETRY_DELAYS = (0, 0.1, 0.3, 0.8, 1.5, 2.5)
-"""Seconds before each further try: long enough for a hub to restart."""
+_CHUNK_BYTES = 1 << 16
 
 
 class Target(NamedTuple):
@@ -37,18 +37,55 @@ class Post(NamedTuple):
     headers: dict[str, str]
 
 
+class Lines:
+    """Joins the pieces of a stream into lines. A line that was cut short is never returned."""
+
+    def __init__(self) -> None:
+        self._rest = b""
+
+    def add(self, chunk: bytes) -> list[bytes]:
+        *whole, self._rest = (self._rest + chunk).split(b"\n")
+        return whole
+
+
 def prepare(target: Target, operation: str, arguments: Any, *, exact: bool = True) -> Post:
     """An `exact` request carries a new Idempotency-Key, so sending it twice acts once."""
+    headers = {**target.headers(), "Content-Type": "application/json"}
+    if exact:
+        headers["Idempotency-Key"] = os.urandom(16).hex()
+    return Post(f"{urlsplit(target.url).path}/api/{operation}", _encode(arguments), headers)
+
+
+def _encode(arguments: Any) -> bytes:
     try:
         body = msgspec.json.encode(arguments)
     except UnicodeError:
         raise Invalid("An argument is not valid Unicode. Is the terminal set to UTF-8?") from None
     if len(body) > MAX_REQUEST_BYTES:
         raise TooLarge(f"The request is {len(body):,} bytes, and the limit is 1 MiB.")
-    headers = {**target.headers(), "Content-Type": "application/json"}
-    if exact:
-        headers["Idempotency-Key"] = os.urandom(16).hex()
-    return Post(f"{urlsplit(target.url).path}/api/{operation}", body, headers)
+    return body
+
+
+def stream(
+    target: Target, path: str, arguments: Any = None, *, timeout: float = TIMEOUT_SECONDS
+) -> Iterator[bytes]:
+    """The body of a GET, or with `arguments` of a POST, in pieces as they arrive."""
+    method, body, headers = "GET", None, target.headers()
+    if arguments is not None:
+        method, body = "POST", _encode(arguments)
+        headers["Content-Type"] = "application/json"
+    try:
+        with closing(open_connection(target.url, timeout)) as connection:
+            connection.request(method, urlsplit(target.url).path + path, body, headers)
+            with connection.getresponse() as response:
+                if response.status != 200:
+                    check(target, response.status, response.read())
+                while chunk := response.read1(_CHUNK_BYTES):
+                    yield chunk
+                if response.length:
+                    raise http.HTTPException("its answer was cut short")
+    except (OSError, http.HTTPException) as error:
+        raise unreachable(target, error) from error
 
 
 def check(target: Target, status: int, body: bytes) -> bytes:

@@ -134,7 +134,7 @@ async def test_markup_and_escape_codes_stay_text(lite_hub, tui):
 
 
 async def test_it_says_when_the_hub_is_away_and_catches_up(lite_hub, tui, monkeypatch):
-    monkeypatch.setattr("hub.client.aio.RETRY_DELAYS", ())
+    monkeypatch.setattr("hub.client.route.RETRY_DELAYS", ())
     async with tui() as terminal:
         await terminal.shows("0 leases")
         lite_hub.stop()
