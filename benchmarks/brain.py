@@ -19,7 +19,7 @@ import msgspec
 from benchmarks.recall_data import Item, Query, read_set, wait_for_embeddings
 from benchmarks.support.report import at_least, ms, table
 from hub.client.sync import Client
-from hub.search.choice import LOCAL_MODEL
+from hub.search.config import LOCAL_MODEL
 from tests.support.hubs import ProcessHub
 
 Seconds = dict[str, list[float]]

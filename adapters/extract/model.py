@@ -14,7 +14,7 @@ from hub.base.redaction.masking import redact
 from hub.base.settings import Settings
 from hub.brain.memory import Kind
 from hub.errors import Invalid, Unavailable
-from hub.search.choice import service_client
+from hub.search.config import service_client
 
 # About 3,000 tokens, which leaves room for the answer in the smallest usual context.
 PASSAGE_LENGTH = 12_000

@@ -16,7 +16,7 @@ from hub.brain.documents import SQL
 from hub.engine.hub import Hub, in_background
 from hub.errors import Unavailable
 from hub.ledger import log as ledger
-from hub.search.choice import choose_embeddings
+from hub.search.config import choose_embeddings
 from hub.search.process import SearchProcess
 from hub.search.protocol import (
     Find,
@@ -56,7 +56,7 @@ class Search:
 
     @property
     def status(self) -> IndexStatus:
-        """As of the last round or search."""
+        """The status as of the last background round or search. It never waits."""
         return replace(self._reported, fault=self._fault)
 
     async def find(self, request: Find, sizes: Mapping[str, int]) -> Found:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from hub.search.arrays import Floats
-from hub.search.choice import service_client
+from hub.search.config import service_client
 
 MAX_TOKENS = 256
 # Far more than MAX_TOKENS of any text, and within the context of every embedding service.

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from hub.search.arrays import Floats
-from hub.search.choice import EmbeddingConfig
+from hub.search.config import EmbeddingConfig
 from hub.search.embedders import Embedder, LocalEmbedder, ServiceEmbedder
 from hub.search.index import Index
 from hub.search.project_index import ProjectIndex
@@ -35,8 +35,8 @@ _UNRELATED = (
 )
 
 
-class Embedding:
-    """`lock` guards the index, and is notified when there is new work or progress."""
+class BackgroundEmbedding:
+    """The model and its thread. `lock` guards the index, and is notified of work and progress."""
 
     def __init__(
         self,

@@ -28,7 +28,7 @@ CREATE VIRTUAL TABLE occurrences USING fts5vocab(terms, instance);
 -- add_log: Number a log when it is first seen.
 INSERT OR IGNORE INTO logs (name) VALUES (?);
 
--- log: A log's number and position. `seal` is the hash of the last entry that is indexed.
+-- log: A log's number and position. `seal` holds the `last_hash` of its `Position`.
 SELECT number, size, seal FROM logs WHERE name = ?;
 
 -- logs: The logs of which anything is indexed.

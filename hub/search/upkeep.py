@@ -23,7 +23,7 @@ _NOT_DAMAGE = (
 
 
 class Scrubber:
-    """`lock` guards the store."""
+    """Removes erased text from the index file. `lock` guards the store."""
 
     def __init__(self, path: Path, store: Store, lock: threading.Condition) -> None:
         self._file = PageFile(path)

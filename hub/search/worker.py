@@ -21,8 +21,8 @@ from filelock import FileLock
 
 from hub.base.settings import Settings
 from hub.search import protocol
-from hub.search.choice import EmbeddingConfig, choose_embeddings
-from hub.search.embedding import Embedding
+from hub.search.config import EmbeddingConfig, choose_embeddings
+from hub.search.embedding import BackgroundEmbedding
 from hub.search.index import Index, as_hit
 from hub.search.protocol import (
     LENGTH,
@@ -53,7 +53,7 @@ class Worker:
         with self._exiting_on_error():
             self._index = Index(path)
             self._scrubber = Scrubber(path, self._index.store, self._lock)
-        self._embedding = Embedding(config, self._index, self._lock, self._check)
+        self._embedding = BackgroundEmbedding(config, self._index, self._lock, self._check)
         self._next_check = 0.0
 
     def serve(self, calls: BinaryIO) -> NoReturn:

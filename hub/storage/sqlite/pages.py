@@ -15,9 +15,9 @@ _BTREE_HEADER = struct.Struct(">BxxHH")  # The page's type, its number of cells,
 _HEADER_SIZES = {2: 12, 5: 12, 10: 8, 13: 8}
 _LOCK_BYTE = 2**30
 _WAL_HEADER, _FRAME_HEADER = 32, 24
-# The thread lets go of the interpreter's lock at each read, so a read is short.
+# Short reads make the thread release the interpreter's lock often.
 _PAGES_PER_READ = 32
-# A commit may have to wait for a sync of the same disk, so a sync is short too.
+# A commit may have to wait for a sync of the same disk, so each sync is kept small.
 _PAGES_PER_SYNC = 1024
 
 

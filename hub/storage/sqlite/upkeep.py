@@ -63,7 +63,7 @@ class Upkeep:
         await asyncio.to_thread(self._thread.shutdown)
 
     def close(self) -> None:
-        """Only once every connection is closed: see `PageFile`."""
+        """Call it after closing every connection. `PageFile` says why."""
         if "_file" in vars(self):
             self._file.close()
 
