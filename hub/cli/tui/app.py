@@ -60,13 +60,13 @@ class Baton(App[None]):
         return next((pane for pane in self.panes if pane.id == self.tabs.active), self.panes[0])
 
     def on_mount(self) -> None:
-        self._keep_up()
+        self._poll()
 
     async def on_unmount(self) -> None:
         await self.client.close()
 
     @work
-    async def _keep_up(self) -> None:
+    async def _poll(self) -> None:
         while True:
             try:
                 now = await self.client.call(status, project=self.project, limit=MAX_ITEMS)
@@ -76,11 +76,11 @@ class Baton(App[None]):
                 self.summary.update(_summary(now))
                 for pane in self.panes:
                     pane.status = now
-                self.pane.keep_up()
+                self.pane.reload_if_idle()
             await asyncio.sleep(LOOK_AGAIN_SECONDS)
 
     @on(TabbedContent.TabActivated)
-    def _turned(self) -> None:
+    def _on_tab_change(self) -> None:
         self.pane.reload()
         if not self.pane.has_focus_within:
             self.action_to_list()

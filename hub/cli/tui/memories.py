@@ -55,7 +55,7 @@ class Memories(Pane[Recollection]):
         return page(title, found.heading(), found.text, details, *history)
 
     @on(Input.Changed)
-    def _typed(self) -> None:
+    def _on_search_change(self) -> None:
         self.start_over()
 
     @on(Input.Submitted)

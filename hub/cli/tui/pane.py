@@ -78,7 +78,7 @@ class Pane(TabPane, Generic[Row]):
         keys = list(self.rows)
         return keys[self.table.cursor_row] if self.table.cursor_row < len(keys) else ""
 
-    def keep_up(self) -> None:
+    def reload_if_idle(self) -> None:
         """Load again, unless that would cut short a load that is slow."""
         if not any(worker.node is self and not worker.is_finished for worker in self.workers):
             self.reload()
@@ -95,8 +95,8 @@ class Pane(TabPane, Generic[Row]):
             return
         rows: dict[str, Row] = {}
         try:
-            for page in range(self._pages):
-                if len(rows) >= page * PAGE:
+            for loaded in range(self._pages):
+                if len(rows) >= loaded * PAGE:
                     rows |= await self.fetch(self.status, next(reversed(rows.values()), None))
         except BatonError as error:
             self.detail.update(plain(error.message, "red"))
@@ -112,14 +112,22 @@ class Pane(TabPane, Generic[Row]):
             return
         self._drawn, table = drawn, self.table
         place, scrolled = table.cursor_row, table.scroll_offset
-        table.clear(columns=True).add_columns(*self.COLUMNS)
-        for cells in drawn.values():
-            table.add_row(*map(cell, cells, self.COLUMNS.values()))
+        lines = [list(map(cell, cells, self.COLUMNS.values())) for cells in drawn.values()]
+        table.clear(columns=True)
+        # The table would measure its columns only when idle, and keep what it painted before.
+        for heading, *cells in zip(map(Text, self.COLUMNS), *lines, strict=True):
+            table.add_column(heading, width=max(each.cell_len for each in (heading, *cells)))
+        table.add_rows(lines)
         table.move_cursor(row=list(rows).index(chosen) if chosen in rows else place, scroll=False)
         table.scroll_to(*scrolled, animate=False, immediate=True)
 
+    @on(TabPane.Focused)
+    def _leave_tabs_alone(self, event: TabPane.Focused) -> None:
+        """Focus follows the tab. If the tab also followed focus, late events would flip both."""
+        event.stop()
+
     @on(DataTable.RowHighlighted)
-    def _moved(self) -> None:
+    def _on_cursor_move(self) -> None:
         if self.table.cursor_row + 1 == len(self.rows) == self._pages * PAGE:
             self._pages += 1
             self.reload()
