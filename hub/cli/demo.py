@@ -29,17 +29,17 @@ class Agent:
         self._session: dict[str, str] = {}
 
     async def boot(self, task: str) -> None:
-        told = await self.call("boot", project="shop", agent=self._name, task=task)
-        self._session = {"session": re.findall(r"session=(\S+)", told)[0]}
+        answer = await self.call("boot", project="shop", agent=self._name, task=task)
+        self._session = {"session": re.findall(r"session=(\S+)", answer)[0]}
 
     async def call(self, tool: str, **arguments: Any) -> str:
         click.secho(f"  {self._name} > {tool} {msgspec.json.encode(arguments).decode()}", fg="cyan")
         result = await self._client.call_tool(tool, self._session | arguments)
-        told = "".join(part.text for part in result.content if isinstance(part, TextContent))
+        answer = "".join(part.text for part in result.content if isinstance(part, TextContent))
         if result.is_error:
-            raise BatonError(told)
-        click.echo(textwrap.indent(told, "    "))
-        return told
+            raise BatonError(answer)
+        click.echo(textwrap.indent(answer, "    "))
+        return answer
 
 
 @asynccontextmanager

@@ -25,7 +25,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~#$@]|:(?=//)|(?<=www)\.|^[-+=:]|(?<=\d)[.)](?
 
 
 class Download:
-    """It goes on until it has caught up, so it has the erasure of any text that it missed."""
+    """Reads to the ledger's end, so a text that is erased meanwhile comes with its erasure."""
 
     def __init__(self, connection: Connection, scope: dict[str, Any], filters: dict[str, Any]):
         self._connection, self._scope, self._filters = connection, scope, filters
@@ -84,7 +84,8 @@ def write_markdown(out: IO[str], title: str, lines: Iterable[Line]) -> None:
     day = ""
     for opened in map(_open, lines):
         entry, text = opened.public(), _prose(opened)
-        if day != (day := entry.at[:10]):
+        if day != entry.at[:10]:
+            day = entry.at[:10]
             out.write(f"\n## {day} (UTC)\n\n")
         who = _plain(maker(entry))
         out.write(f"- `#{entry.index}` {entry.at[11:16]} **{who}** {_plain(entry.line)}\n")
@@ -110,7 +111,7 @@ def _prose(entry: Opened) -> str:
 
 def _cell(text: str) -> str:
     """Spreadsheets take a leading apostrophe to mean that a cell is text."""
-    return "'" * bool(_FORMULA.match(text)) + printable(text)
+    return f"'{printable(text)}" if _FORMULA.match(text) else printable(text)
 
 
 def _plain(text: str) -> str:

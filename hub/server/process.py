@@ -21,7 +21,7 @@ from hub.base.quoting import printable
 from hub.base.redaction.masking import redact
 from hub.base.settings import Settings
 from hub.client.local import hub_process
-from hub.client.local.address import Address, running, setting_digests
+from hub.client.local.address import Address, authority, reachable_host, running, setting_digests
 from hub.engine.hub import Hub
 from hub.errors import NotFound, Refused
 from hub.server.app import build_app
@@ -69,7 +69,7 @@ class HubServer(uvicorn.Server):
         host, port = listener.getsockname()[:2]
         settings = hub.settings
         self.address = Address(
-            f"{'https' if certificate else 'http'}://{hub_process.authority(host, port)}",
+            f"{'https' if certificate else 'http'}://{authority(host, port)}",
             os.getpid(),
             new_id("i", 20),
             __version__,
@@ -80,9 +80,7 @@ class HubServer(uvicorn.Server):
         self.hub, self._listener = hub, listener
         super().__init__(
             uvicorn.Config(
-                build_app(
-                    hub, adapters, self._identify, frozenset({hub_process.reachable_host(host)})
-                ),
+                build_app(hub, adapters, self._identify, frozenset({reachable_host(host)})),
                 ws="none",
                 lifespan="on",
                 log_config=None,

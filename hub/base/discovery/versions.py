@@ -25,10 +25,10 @@ def is_news(record: str, instance: str, message: str) -> bool:
     try:
         with open(record, "a+", encoding="utf-8", errors="replace") as file:
             file.seek(0)
-            told = file.read()
-            if line in told:
+            seen = file.read()
+            if line in seen:
                 return False
-            if not told.startswith(instance):
+            if not seen.startswith(instance):
                 file.truncate(0)
             file.write(line)
     except OSError:

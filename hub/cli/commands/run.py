@@ -100,11 +100,11 @@ def run(
 
 
 def _wait_for(child: subprocess.Popen[bytes], stopping: threading.Lock) -> int:
-    """The leases must last until the work is gone, so signals end the work and not us."""
+    """Signals go to the command, since its leases must last until it has ended."""
     signal.signal(
         signal.SIGTERM, lambda *_: threading.Thread(target=_stop, args=(child, stopping)).start()
     )
-    signal.signal(signal.SIGINT, lambda *_: None)  # The terminal sends it to the work too.
+    signal.signal(signal.SIGINT, lambda *_: None)  # The terminal sends it to the command too.
     status = child.wait()
     with stopping:
         return status if status >= 0 else 128 - status

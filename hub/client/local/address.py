@@ -14,18 +14,26 @@ from hub.base.settings import Settings
 from hub.client.wire import open_connection
 
 HUB_SETTINGS = (
-    *("HOST", "ALLOWED_HOSTS", "TLS_CERT", "TLS_KEY", "LOG_LEVEL"),
-    *("EMBEDDINGS", "EMBEDDINGS_MODEL", "EMBEDDINGS_KEY"),
+    "HOST",
+    "ALLOWED_HOSTS",
+    "TLS_CERT",
+    "TLS_KEY",
+    "LOG_LEVEL",
+    "EMBEDDINGS",
+    "EMBEDDINGS_MODEL",
+    "EMBEDDINGS_KEY",
 )
 """What a hub reads when it starts, besides its database, port and token."""
+
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1", "": "127.0.0.1"}
 
 
 class Address(msgspec.Struct):
     url: str
     pid: int
     instance: str
+    # Baton 0.1.0 wrote only the fields above. The rest are then read from its process.
     version: str = ""
-    """Baton 0.1.0 wrote only the fields above. The rest are then read from its process."""
     started_by_baton: bool = False
     database: str = ""
     setting_digests: dict[str, str] = {}
@@ -38,6 +46,16 @@ class Address(msgspec.Struct):
         return is_same_hub(url, self.url)
 
 
+def reachable_host(host: str) -> str:
+    """How this machine reaches a socket that listens on `host`."""
+    return _EVERY_ADDRESS.get(host, host)
+
+
+def authority(host: str, port: int) -> str:
+    name = reachable_host(host)
+    return f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
+
+
 def setting_digests(settings: Settings) -> dict[str, str]:
     """Enough to tell that a setting has changed, without storing a key."""
     values = {name: settings.get(name).encode(errors="replace") for name in HUB_SETTINGS}
@@ -47,7 +65,8 @@ def setting_digests(settings: Settings) -> dict[str, str]:
 def changed_settings(settings: Settings, address: Address) -> list[str]:
     """The names of those that are set here, and that the hub was not started with."""
     digests = setting_digests(settings)
-    changed = [name for name in digests if digests[name] != address.setting_digests.get(name)]
+    started_with = address.setting_digests
+    changed = [name for name in digests if digests[name] != started_with.get(name)]
     if (port := settings.get("PORT")).isdecimal() and int(port) not in (0, address.port):
         changed.append("PORT")
     return changed

@@ -1,4 +1,7 @@
-"""The local hub: started on demand, kept up to date, and never on a database that nobody meant."""
+"""The local hub: started on demand, kept up to date, and never on a database that nobody meant.
+
+Finding a current hub is cheap. The modules that look at processes load only when that fails.
+"""
 
 import signal
 from contextlib import AbstractContextManager
@@ -26,47 +29,45 @@ def ensure_running(settings: Settings) -> Address:
     """The home's hub, which is started if need be."""
     if address := _current(settings):
         return _on_named_database(settings, address)
-    from hub.client.local import launching
-
-    with _turn_to_start(settings):
+    with _start_lock(settings):
         if address := _find_and_upgrade(settings):
             return _on_named_database(settings, address)
         if kept := kept_database_name(settings):
             _refuse_other_database(settings, kept)
-        return launching.launch(settings, database_url_to_start(settings))
+        return _launch(settings, database_url_to_start(settings))
 
 
 def find_running(settings: Settings) -> Address | None:
     """As `ensure_running`, but a hub that has stopped stays stopped."""
     if not (address := _current(settings)):
-        with _turn_to_start(settings):
+        with _start_lock(settings):
             address = _find_and_upgrade(settings)
     return address and _on_named_database(settings, address)
 
 
 def start(settings: Settings, *, sqlite: bool = False) -> Address:
     """Have the hub run with these settings, by restarting it if it has others."""
-    from hub.client.local import finding, launching
+    from hub.client.local import hub_process, recovery
 
-    named = "" if sqlite else settings.get("DATABASE_URL") or None
-    with _turn_to_start(settings):
-        address = finding.find_hub(settings)
+    with _start_lock(settings):
+        address = recovery.look_for_hub(settings)
         if address is None:
-            return launching.launch(settings, "" if sqlite else database_url_to_start(settings))
-        changes = {name: settings.get(name) for name in changed_settings(settings, address)}
-        if named is not None and database_url.describe(named) != address.database:
-            changes["DATABASE_URL"] = named
+            return _launch(settings, "" if sqlite else database_url_to_start(settings))
+        changes = {
+            f"BATON_{name}": settings.get(name) for name in changed_settings(settings, address)
+        }
+        changes |= _database_changes(settings, address, sqlite=sqlite)
         if not (changes or _is_outdated(address)):
             return address
         if not address.started_by_baton:
             raise Refused(
                 f"The hub at {address.url} was started by hand, on {address.database}, with "
-                f"another {_variables(list(changes))}. Stop it first, with `baton stop`.",
+                f"another {' and '.join(changes)}. Stop it first, with `baton stop`.",
                 "already_running",
             )
         if not versions.is_older(address.version) and (newer := versions.mismatch(address.version)):
             raise Refused(newer, "already_running")
-        return launching.replace(settings, address, changes)
+        return hub_process.replace(settings, address, changes)
 
 
 def stop(settings: Settings, how: int = signal.SIGTERM) -> bool:
@@ -87,15 +88,40 @@ def settings_notice(settings: Settings, address: Address) -> str:
     if not (changed := changed_settings(settings, address)):
         return ""
     advice = "Run `baton start`" if address.started_by_baton else "Restart it"
-    return f"The local hub was started with another {_variables(changed)}. {advice} to use yours."
+    variables = " and ".join(f"BATON_{name}" for name in changed)
+    return f"The local hub was started with another {variables}. {advice} to use yours."
 
 
-def _variables(names: list[str]) -> str:
-    return " and ".join(f"BATON_{name}" for name in names)
+def _launch(settings: Settings, url: str) -> Address:
+    from hub.client.local import hub_process, recovery
+
+    try:
+        return hub_process.launch(settings, url)
+    except hub_process.HomeTaken:
+        if address := recovery.look_for_hub(settings):
+            return address
+        raise
+
+
+def _database_changes(settings: Settings, address: Address, *, sqlite: bool) -> dict[str, str]:
+    """The variables, set here, that name another database or another way to sign in to it."""
+    from hub.client.local import hub_process
+
+    sqlite_name, url = database_url.describe(""), settings.get("DATABASE_URL")
+    if sqlite or (not url and address.database == sqlite_name):
+        return {} if address.database == sqlite_name else {"BATON_DATABASE_URL": ""}
+    ours = {"BATON_DATABASE_URL": url, "PGPASSWORD": settings.environ.get("PGPASSWORD", "")}
+    its = hub_process.environment(settings) or ours  # Of another user's hub, we cannot tell.
+    # A hub without the variable went by the home's record, which has no password.
+    in_use = {"BATON_DATABASE_URL": database_url.without_password(url), **its}
+    changes = {name: value for name, value in ours.items() if value not in ("", in_use.get(name))}
+    if url and database_url.describe(url) != address.database:
+        changes["BATON_DATABASE_URL"] = url
+    return changes
 
 
 def _current(settings: Settings) -> Address | None:
-    """The usual case, which needs no lock and no look at processes."""
+    """The running hub, if it needs no upgrade. This takes no lock."""
     address = running(settings, _QUICK_ANSWER_SECONDS)
     return address if address and address.version and not _is_outdated(address) else None
 
@@ -104,7 +130,7 @@ def _is_outdated(address: Address) -> bool:
     return address.started_by_baton and versions.is_older(address.version)
 
 
-def _turn_to_start(settings: Settings) -> AbstractContextManager[object]:
+def _start_lock(settings: Settings) -> AbstractContextManager[object]:
     """Commands that start together take turns, so only the first starts a hub."""
     from filelock import FileLock
 
@@ -112,11 +138,14 @@ def _turn_to_start(settings: Settings) -> AbstractContextManager[object]:
 
 
 def _find_and_upgrade(settings: Settings) -> Address | None:
-    from hub.client.local import finding, launching
+    from hub.client.local import hub_process, recovery
 
-    address = finding.find_hub(settings)
+    address = recovery.look_for_hub(settings)
     if address and _is_outdated(address):
-        return launching.replace(settings, address, {})
+        try:
+            return hub_process.replace(settings, address, {})
+        except hub_process.HomeTaken:
+            return recovery.look_for_hub(settings)
     return address
 
 

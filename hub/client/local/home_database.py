@@ -1,7 +1,6 @@
 """Which database a home means. It keeps its last hub's, until a person starts one on another."""
 
 import re
-from contextlib import suppress
 
 import msgspec
 
@@ -35,18 +34,10 @@ def database_url_meant(settings: Settings) -> str:
     """`BATON_DATABASE_URL`, or else the database of the home's hub. Empty means SQLite."""
     if named := settings.get("DATABASE_URL"):
         return named
-    import psutil
+    from hub.client.local import hub_process
 
-    from hub.client.local.hub_process import find_process
-
-    if process := find_process(settings):
-        with suppress(psutil.Error):
-            if "--sqlite" in process.cmdline():
-                return ""
-            # The password is in no file. Without the variable, the hub went by the record.
-            if in_use := Settings(process.environ()).get("DATABASE_URL"):
-                return in_use
-    return database_url_to_start(settings)
+    in_use = Settings(hub_process.environment(settings) or {}).get("DATABASE_URL")
+    return in_use or database_url_to_start(settings)
 
 
 def database_url_to_start(settings: Settings) -> str:
@@ -68,7 +59,7 @@ def database_url_to_start(settings: Settings) -> str:
 
 
 def kept_database_name(settings: Settings) -> str | None:
-    """None if the home is new, or does not know."""
+    """The name of the last hub's database. None if the home is new, or does not know."""
     if record := _read_record(settings):
         return database_url.describe(record.url) if record.url else None
     return database_url.describe("") if (settings.home / "baton.db").exists() else None

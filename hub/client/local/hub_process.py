@@ -1,36 +1,111 @@
-"""The local hub as the operating system sees it, for what the home's files do not tell."""
+"""The local hub as a process: starting it in the background, finding it and ending it."""
 
 import os
+import socket
+import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 from filelock import FileLock, Timeout
 
-from hub.base.settings import Settings
-from hub.client.local.address import read_address
+from hub.base.discovery.hub_address import read_token
+from hub.base.settings import DEFAULT_PORT, Settings
+from hub.client.local.address import Address, authority, read_address, running
 from hub.errors import Unavailable
 
 # -P: the current folder may hold another package called `hub`.
 SERVE = ["-P", "-m", "hub", "serve"]
 """The arguments to Python with which every version of Baton starts a hub in the background."""
 
-_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1", "": "127.0.0.1"}
+# Baton's own variables, and those of PostgreSQL's driver, TLS and the model's download.
+_CARRIED_OVER = ("BATON_", "PG", "SSL_", "HF_")
 START_SECONDS = 60
 _STOP_SECONDS = 30
 
 
-def reachable_host(host: str) -> str:
-    """How this machine reaches a socket that listens on `host`."""
-    return _EVERY_ADDRESS.get(host, host)
+class HomeTaken(Unavailable):
+    """A hub did not start, because a person started another meanwhile."""
 
 
-def authority(host: str, port: int) -> str:
-    name = reachable_host(host)
-    return f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
+def launch(settings: Settings, database_url: str) -> Address:
+    environ = {**settings.environ, "BATON_DATABASE_URL": database_url}
+    return _run(settings, environ, _choose_port(settings))
+
+
+def replace(settings: Settings, old: Address, changes: Mapping[str, str]) -> Address:
+    """The new hub has the old one's settings and not the caller's, except for the `changes`."""
+    process = find_process(settings)
+    if process is None:
+        raise Unavailable("The local hub stopped just as it was to be replaced. Try again.")
+    environ = {k: v for k, v in settings.environ.items() if not k.startswith(_CARRIED_OVER)}
+    environ |= {k: v for k, v in process.environ().items() if k.startswith(_CARRIED_OVER)}
+    environ |= changes
+    port = int(changes.get("BATON_PORT", old.port))
+    return _run(settings, environ, port, "--replace", str(process.pid))
+
+
+def _run(settings: Settings, environ: dict[str, str], port: int, *options: str) -> Address:
+    environ["BATON_HOME"] = str(settings.home)
+    # To a command, BATON_TOKEN is the token to send. It must not take the place of the home's,
+    # nor keep the home's working after that has been replaced.
+    if (token := environ.pop("BATON_TOKEN", "")).strip() not in ("", read_token(settings.environ)):
+        environ["BATON_STARTERS_TOKEN"] = token
+    if not Settings(environ).get("DATABASE_URL"):
+        options += ("--sqlite",)
+    before = read_address(settings)
+    settings.log_file.touch(mode=0o600)
+    with settings.log_file.open("ab") as log, settings.log_file.open("rb") as output:
+        output.seek(log.tell())
+        process = subprocess.Popen(
+            [sys.executable, *SERVE, "--port", str(port), *options],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=settings.home,
+            env=environ,
+            **_detached(),
+        )
+        if address := _wait_for(settings, process, before):
+            return address
+        cause = output.read().decode(errors="replace").strip()
+    failure = HomeTaken if "already running" in cause else Unavailable
+    raise failure(f"The local hub did not start. {settings.log_file} ends:\n{cause[-600:]}")
+
+
+def _wait_for(
+    settings: Settings, process: subprocess.Popen[bytes], before: Address | None
+) -> Address | None:
+    deadline = time.monotonic() + START_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        if read_address(settings) != before and (address := running(settings)):
+            process.returncode = 0  # It is meant to outlive us, so Python need not warn.
+            return address
+        time.sleep(0.05)
+    return None
+
+
+def _detached() -> dict[str, Any]:
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def _choose_port(settings: Settings) -> int:
+    """The last hub's port, since clients' settings name it; any other if that is taken."""
+    if (chosen := settings.get("PORT")).isdecimal():
+        return int(chosen)
+    last = read_address(settings)
+    port = last.port if last else DEFAULT_PORT
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return 0
+    return port
 
 
 def is_started_by_baton(settings: Settings, command: Sequence[str], folder: str) -> bool:
@@ -60,6 +135,15 @@ def find_process(settings: Settings) -> psutil.Process | None:
                 is_started_by_baton(settings, command, process.cwd()) and authorities(process)
             ):
                 return process
+    return None
+
+
+def environment(settings: Settings) -> dict[str, str] | None:
+    """The running hub's variables, if this user can see them. A password is nowhere else."""
+    if process := find_process(settings):
+        with suppress(psutil.Error):
+            on_sqlite = {"BATON_DATABASE_URL": ""} if "--sqlite" in process.cmdline() else {}
+            return process.environ() | on_sqlite
     return None
 
 

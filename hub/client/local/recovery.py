@@ -18,7 +18,7 @@ _ANSWER_SECONDS = 2
 _UNKNOWN_HOLDER_SECONDS = 5
 
 
-def find_hub(settings: Settings) -> Address | None:
+def look_for_hub(settings: Settings) -> Address | None:
     """None if no hub uses the home. One that is starting or stopping is waited for."""
     began = time.monotonic()
     while True:
@@ -26,7 +26,7 @@ def find_hub(settings: Settings) -> Address | None:
         if address and address.version:
             return address
         process = hub_process.find_process(settings)
-        if address and process is None:  # It is out of this user's sight, so not Baton's own.
+        if address and process is None:  # Another user or a container runs it.
             address.version = _FIRST_VERSION
             write_address(settings, address)
             return address
@@ -37,7 +37,7 @@ def find_hub(settings: Settings) -> Address | None:
         with suppress(psutil.NoSuchProcess):
             if process and (address := _ask(settings, process)):
                 return address
-        _check_patience(settings, process, time.monotonic() - began)
+        _give_up_if_late(settings, process, time.monotonic() - began)
         time.sleep(0.05)
 
 
@@ -60,23 +60,23 @@ def _record_first_version(
     settings: Settings, process: psutil.Process, url: str, instance: str
 ) -> Address:
     """Write what later hubs write of themselves, since hooks cannot afford to look it up."""
-    its = Settings(process.environ())
+    its_settings = Settings(process.environ())
     address = Address(
         url,
         process.pid,
         instance,
         _FIRST_VERSION,
         hub_process.is_started_by_baton(settings, process.cmdline(), process.cwd()),
-        database_url.describe(its.get("DATABASE_URL")),
-        setting_digests(its),
+        database_url.describe(its_settings.get("DATABASE_URL")),
+        setting_digests(its_settings),
     )
-    remember_database(settings, its.get("DATABASE_URL"))
+    remember_database(settings, its_settings.get("DATABASE_URL"))
     write_address(settings, address)
     return address
 
 
 def _end_stray(settings: Settings, process: psutil.Process) -> None:
-    """Its lock and its address were deleted, perhaps with its database. It must not serve on."""
+    """End a hub whose lock and address were deleted, perhaps with its database."""
     with suppress(psutil.NoSuchProcess):
         if not hub_process.authorities(process):  # It is only starting, or about to exit.
             return
@@ -88,7 +88,7 @@ def _end_stray(settings: Settings, process: psutil.Process) -> None:
         hub_process.end(process, signal.SIGTERM)
 
 
-def _check_patience(settings: Settings, process: psutil.Process | None, waited: float) -> None:
+def _give_up_if_late(settings: Settings, process: psutil.Process | None, waited: float) -> None:
     if process is None and waited > _UNKNOWN_HOLDER_SECONDS:
         raise Unavailable(
             f"A hub of another user or container holds {settings.lock_file}. Stop it there, or "
