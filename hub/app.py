@@ -20,8 +20,9 @@ from hub.chats.events.editing import chat_edit
 from hub.chats.events.shell import chat_discard, chat_shell, chat_shell_done
 from hub.chats.events.turns import chat_call, chat_end, chat_prompt, chat_start, chat_turn_end
 from hub.chats.handoff.operations import handoff, handoffs
-from hub.chats.status import briefing, projects, status
+from hub.chats.status import briefing, status
 from hub.engine.operation import AnyOperation, by_name
+from hub.engine.project_names import PROJECT_NAMES, ProjectRenamed
 from hub.ledger.change import register
 from hub.ledger.erasures.changes import (
     ERASURES,
@@ -81,6 +82,7 @@ from hub.work.leases.changes import (
 from hub.work.leases.operations import break_lease, check, claim, release
 from hub.work.messages.notices import NOTICES
 from hub.work.messages.operations import MessageSent, message
+from hub.work.projects import projects, rename_project
 from hub.work.sessions.changes import SESSIONS, SessionEnded, SessionResumed, SessionStarted
 from hub.work.todos.changes import (
     TODO_NEEDS,
@@ -99,24 +101,22 @@ if TYPE_CHECKING:
 
     from hub.engine.hub import Hub
 
+# Each line is one subject. MCP lists the tools in this order.
 _OPERATIONS: Sequence[AnyOperation] = (
-    *(resolve, decide, conflicts),
+    *(boot, attach, leave, briefing, status),
     *(claim, release, check, break_lease),
-    message,
-    todo,
-    *(forget, unforget, edit_memory, forget_memory, recall, remember, memories, stats),
-    search_index,
-    *(boot, attach, leave),
-    *(check_commit, chat_edit, chat_shell, chat_shell_done, chat_discard, chat_start),
-    *(chat_prompt, chat_call, chat_turn_end, chat_end),
-    *(handoff, handoffs),
-    *(briefing, status, projects),
-    *(create_token, list_tokens, revoke_token, confirm_tokens, whoami),
-    *(erase, erasures, decide_erasures),
-    *(add_records, name_records, list_records),
-    *(ledger, export, sign_in_link, timeline, sessions, standup, why),
+    *(resolve, decide, conflicts),
+    *(handoff, handoffs, todo, message),
+    *(remember, recall, forget, unforget, edit_memory, forget_memory),
+    *(memories, stats, search_index),
+    *(chat_start, chat_prompt, chat_call, chat_turn_end, chat_end),
+    *(chat_edit, chat_shell, chat_shell_done, chat_discard, check_commit),
+    *(projects, rename_project),
+    *(create_token, list_tokens, revoke_token, confirm_tokens, whoami, sign_in_link),
+    *(ledger, export, timeline, sessions, standup, why),
     *(verify, rebuild, last_verified, checkpoint, prove, prove_growth),
-    author,
+    *(erase, erasures, decide_erasures),
+    *(add_records, name_records, list_records, author),
 )
 OPERATIONS = by_name(_OPERATIONS)
 
@@ -125,16 +125,15 @@ CHANGES = (
     *(ConflictOpened, ConflictKept, ConflictEscalated, ConflictYielded, ConflictTakenOver),
     *(ConflictDecided, ConflictClosed, ConflictWithdrawn),
     *(FilesEdited, FilesDisturbed),
-    HandedOff,
     *(LeaseGranted, LeaseRenewed, LeaseReserved, LeaseReleased, LeaseExpired, LeaseRevoked),
-    MessageSent,
+    *(HandedOff, MessageSent, ProjectRenamed),
     *(SessionStarted, SessionResumed, SessionEnded),
     *(TodoAdded, TodoOrdered, TodoTaken, TodoDone, TodoDropped, TodoReopened),
     *(MemorySaved, MemoryForgotten),
 )
 
 TABLES = (
-    *(ERASURES, HIDDEN_TEXTS, ENTRY_PATHS),
+    *(ERASURES, HIDDEN_TEXTS, ENTRY_PATHS, PROJECT_NAMES),
     *(CONFLICTS, CONTESTED, EDITS, HANDOFFS, LEASES, LEASE_SPANS, ABANDONED, NOTICES),
     *(SESSIONS, TODOS, TODO_NEEDS),
     *(MEMORIES, MEMORY_PARENTS, MEMORY_FILES),
@@ -160,16 +159,16 @@ def build_hub(settings: Settings, clock: Clock | None = None) -> "Hub":
     from hub.work.sessions.keeper import Sessions
 
     register_ledger()
-    sessions = Sessions(clock)
+    keeper = Sessions(clock)
     lifespans: Sequence[Lifespan] = (
-        lambda _: in_background(sessions.sleep_detector.keep_watching()),
+        lambda _: in_background(keeper.sleep_detector.keep_watching()),
         authenticate_callers,
         offer_auditor,
         remove_left_copies,
         run_search,
         keep_time,
     )
-    hub = Hub(settings, sessions, lifespans, clock)
+    hub = Hub(settings, keeper, lifespans, clock)
     hub.provide(Dispatcher(hub, OPERATIONS))
     hub.provide(Claims(notes=(memory_notes, edit_notes)))
     return hub

@@ -6,6 +6,7 @@ from hub import app
 from scripts.reference import commands_page, operations_page
 
 ROOT = Path(__file__).parent.parent
+METHODS = ROOT / "hub/client/methods.py"
 
 
 def _is_for_programs(module: str) -> bool:
@@ -32,12 +33,13 @@ def client_methods() -> str:
 
 def generated() -> dict[Path, str]:
     return {
-        ROOT / "hub/client/methods.py": client_methods(),
+        METHODS: client_methods(),
         ROOT / "docs/operations.md": operations_page(),
         ROOT / "docs/commands.md": commands_page(),
     }
 
 
 if __name__ == "__main__":
+    METHODS.write_text(client_methods(), encoding="utf-8")  # The commands import it.
     for path, content in generated().items():
         path.write_text(content, encoding="utf-8")

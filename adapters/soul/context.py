@@ -18,7 +18,7 @@ from hub.engine.request import MAX_ITEMS, ForProject, Request, doc
 from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.errors import Invalid
 from hub.search.protocol import Find
-from hub.work.sessions.projects import visible
+from hub.work.projects import visible
 
 _CHARACTERS_PER_TOKEN = 4
 _LEAST_ROOM = 600
@@ -41,7 +41,7 @@ async def n2_boot(context: RequestContext, request: Boot) -> Reply:
 
     def brief(tx: WriteTransaction) -> Reply:
         arrive(tx, request)
-        briefing = compose(tx, "L2", picked=picked, advice=False)
+        briefing = compose(tx, "L2", picked=picked, advice=False).text
         return Reply(briefing + reminders(tx, request.agent) + _NEXT)
 
     return await context.write(brief)
@@ -71,7 +71,7 @@ def n2_kv_load(tx: ReadTransaction, request: KvLoad) -> Reply:
     fitting: Level = "L1" if 0 < budget <= 500 else "L3" if budget > 2000 else "L2"
     level = fitting if request.level == "auto" else request.level
     room = max(budget * _CHARACTERS_PER_TOKEN, _LEAST_ROOM) if budget else None
-    return Reply(compose(tx, level, room=room, advice=False))
+    return Reply(compose(tx, level, room=room, advice=False).text)
 
 
 class KvSearch(ForProject, rename="camel"):

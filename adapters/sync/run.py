@@ -10,8 +10,8 @@ from adapters.sync.folder import Folder
 from adapters.sync.index import Index
 from hub.base.encryption import Identity
 from hub.base.quoting import names, plural
-from hub.chats.status import projects
 from hub.client.sync import Client
+from hub.work.projects import projects
 
 _LISTED = 20
 

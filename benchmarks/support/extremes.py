@@ -182,6 +182,7 @@ def _hub(hub: RunningHub) -> Iterator[Extreme]:
     projects = [f"project-{number}" for number in range(1000)]
     yield case(hub.api, "create_token", "1,000 projects", user="ana", projects=projects)
     yield case(hub.api, "revoke_token", id=hub.user("bob", project="work").token_id)
+    yield case(hub.api, "rename_project", old="work", new="play")
     yield case(hub.api, "confirm_tokens", all=True)
     yield case(hub.boot("ana", "work"), "author")
     for operation in ("list_tokens", "whoami", "projects", "sign_in_link"):

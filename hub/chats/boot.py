@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from hub.base.quoting import names
-from hub.chats.briefing import memories as brain
+from hub.chats.briefing import memories
 from hub.chats.briefing.compose import compose
 from hub.chats.briefing.layout import Level
 from hub.engine.context import RequestContext
 from hub.engine.operation import runs, writes
+from hub.engine.project_names import current_name
 from hub.engine.request import InSession, doc
 from hub.engine.result import Result
 from hub.engine.transaction import WriteTransaction
@@ -38,15 +39,15 @@ class Booted(Result):
 
 @runs(Boot, tool=True)
 async def boot(context: RequestContext, request: Boot) -> Booted:
-    picked = await brain.pick(context, request.task, request.branch)
+    picked = await memories.pick(context, request.task, request.branch)
 
     def brief(tx: WriteTransaction) -> Booted:
         lifecycle.arrive(tx, request)
         me = tx.me
         since = me.briefed if request.session else 0
-        briefing = compose(tx, request.level, since, picked)
+        briefing = compose(tx, request.level, since, picked).text
         me.briefed = tx.ledger.tree.size
-        return Booted(me.id, me.handle, tx.log, briefing)
+        return Booted(me.id, me.handle, current_name(tx.db, tx.log), briefing)
 
     return await context.write(brief)
 
@@ -66,7 +67,7 @@ class Attached(Result):
 async def attach(context: RequestContext, request: Attach) -> Attached:
     def arrive(tx: WriteTransaction) -> Attached:
         lifecycle.arrive(tx, request)
-        tx.me.has_news = False  # They keep until a result that someone reads.
+        tx.me.has_news = False  # Notices wait for a result that someone reads.
         return Attached(tx.me.id, tx.me.handle)
 
     if request.create:

@@ -12,7 +12,8 @@ from hub.chats.briefing.compose import compose
 from hub.chats.briefing.layout import Level
 from hub.engine.context import RequestContext
 from hub.engine.operation import reads, runs
-from hub.engine.request import MAX_ITEMS, InProject, Request, doc
+from hub.engine.project_names import current_name
+from hub.engine.request import MAX_ITEMS, InProject, doc
 from hub.engine.result import Grid, Result
 from hub.engine.transaction import ReadTransaction
 from hub.ledger.log import size_of
@@ -21,7 +22,6 @@ from hub.work.conflicts.results import Dispute, dispute_grid
 from hub.work.leases import table as leases
 from hub.work.leases.results import Holder, holder_grid, holder_of
 from hub.work.sessions import presence
-from hub.work.sessions.projects import visible
 from hub.work.todos import board
 
 
@@ -40,7 +40,7 @@ class Briefing(Result):
 
 @reads(ReadBriefing)
 def briefing(tx: ReadTransaction, request: ReadBriefing) -> Briefing:
-    return Briefing(compose(tx, request.level))
+    return Briefing(compose(tx, request.level).text)
 
 
 class ReadStatus(InProject):
@@ -116,7 +116,7 @@ def _status(tx: ReadTransaction, limit: int, search: str) -> Status:
         for s in sessions
     ]
     return Status(
-        project=tx.log,
+        project=current_name(tx.db, tx.log),
         now=rfc3339(tx.now),
         entries=size_of(tx.db),
         sessions=workers,
@@ -126,25 +126,3 @@ def _status(tx: ReadTransaction, limit: int, search: str) -> Status:
         open_todos=sum(board.count(tx, state, uncapped) for state in board.UNFINISHED),
         search=search,
     )
-
-
-class ListProjects(Request):
-    """List the projects that your token reaches."""
-
-
-class Project(Struct):
-    name: str
-    entries: int
-
-
-class Projects(Result):
-    projects: list[Project]
-
-    def for_terminal(self) -> Sequence[Grid]:
-        rows = [(project.name, f"{project.entries:,}") for project in self.projects]
-        return [Grid(("Project", "Entries"), rows, empty="No projects yet.")]
-
-
-@reads(ListProjects)
-def projects(tx: ReadTransaction, request: ListProjects) -> Projects:
-    return Projects([Project(*found) for found in visible(tx.db, tx.principal).items()])

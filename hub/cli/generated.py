@@ -92,7 +92,8 @@ def _take_words(
 
 
 def _usage(argument: Argument) -> str:
-    word = "|".join(argument.choices) or argument.name.upper() + "..." * (argument.type == "array")
+    repeats = "..." if argument.type == "array" else ""
+    word = "|".join(argument.choices) or argument.name.upper() + repeats
     return word if argument.required else f"[{word}]"
 
 

@@ -22,6 +22,7 @@ import hub.oversight.verification.proving
 import hub.work.conflicts.operations
 import hub.work.leases.operations
 import hub.work.messages.operations
+import hub.work.projects
 import hub.work.todos.operations
 from hub.client.binding import Method
 
@@ -56,13 +57,14 @@ class Methods:
     memories = Method(hub.brain.operations.review.memories)
     message = Method(hub.work.messages.operations.message)
     name_records = Method(hub.oversight.exchange.operations.name_records)
-    projects = Method(hub.chats.status.projects)
+    projects = Method(hub.work.projects.projects)
     prove = Method(hub.oversight.verification.proving.prove)
     prove_growth = Method(hub.oversight.verification.proving.prove_growth)
     rebuild = Method(hub.oversight.verification.operations.rebuild)
     recall = Method(hub.brain.operations.recall.recall)
     release = Method(hub.work.leases.operations.release)
     remember = Method(hub.brain.operations.remember.remember)
+    rename_project = Method(hub.work.projects.rename_project)
     resolve = Method(hub.work.conflicts.operations.resolve)
     revoke_token = Method(hub.oversight.access.tokens.revoke_token)
     search_index = Method(hub.brain.operations.review.search_index)

@@ -10,11 +10,12 @@ from hub.base.discovery.hub_address import read_token
 from hub.base.files import write_whole
 from hub.base.settings import Settings
 from hub.base.times import SECOND
+from hub.engine import project_names
 from hub.engine.hub import Hub
 from hub.engine.principal import OWNER, Principal
 from hub.engine.tokens import CHANGED, SQL, Row, hash_of, new_secret
 from hub.errors import Unauthorized
-from hub.storage.sql import Sql
+from hub.storage.sql import Sql, unpack
 
 # Revoking is signalled at once. This bounds the delay if another replica's signal is lost.
 _TRUST_SECONDS = 2.0
@@ -65,11 +66,13 @@ class Access:
                 return principal
             del self._trusted[value]
 
-        def find(db: Sql) -> tuple[Row | None, int]:
-            return db.one(Row, query, **{column: value}), db.bound["now"]
+        def find(db: Sql) -> tuple[Row | None, tuple[str, ...], int]:
+            row = db.one(Row, query, **{column: value})
+            projects = project_names.with_other_names(db, unpack(row.projects)) if row else ()
+            return row, projects, db.bound["now"]
 
         revoked, asked_at = self._hub.signals.watch(CHANGED), time.monotonic()
-        row, now = await self._hub.read("", find, quick=True)
+        row, projects, now = await self._hub.read("", find, quick=True)
         if row is None:
             raise Unauthorized(
                 "This hub does not know that token. Check BATON_TOKEN, or run `baton login`."
@@ -83,8 +86,9 @@ class Access:
         if state != "active":
             raise Unauthorized(f"That token is {state}. Ask an admin for a new one.")
         left = _TRUST_SECONDS if row.expires_at is None else (row.expires_at - now) / SECOND
-        self._trusted[value] = row.principal(), asked_at + min(left, _TRUST_SECONDS), revoked
-        return row.principal()
+        principal = Principal(row.user, row.id, row.role, projects)
+        self._trusted[value] = principal, asked_at + min(left, _TRUST_SECONDS), revoked
+        return principal
 
 
 @asynccontextmanager

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from hub.base.names import project_name
 from hub.engine.arguments import parse
 from hub.engine.context import RequestContext
 from hub.engine.hub import Hub
@@ -16,7 +15,7 @@ from hub.engine.result import Notice, Result
 from hub.engine.retries import Retry
 from hub.engine.session import unknown_session
 from hub.engine.transaction import session_required
-from hub.errors import Invalid, NotFound, Refused
+from hub.errors import Forbidden, Invalid, NotFound, Refused
 
 R = TypeVar("R", bound=Result)
 
@@ -74,17 +73,22 @@ class Dispatcher:
         if not (session_id or named):
             raise session_required()
         if not session_id:
-            principal.require_log(log := project_name(named))
-            return log
+            return await self._hub.log_of(named, principal)
         log, token_id = self._sessions.get(session_id) or await self._locate(session_id)
         if token_id != principal.token_id:
             raise unknown_session()
-        if named and project_name(named) != log:
+        if named and not await self._is_name_of(log, named, principal):
             raise Invalid(
                 f"That session is in project {log!r}, not {named!r}. Leave out one of the two.",
                 "wrong_project",
             )
         return log
+
+    async def _is_name_of(self, log: str, project: str, principal: Principal) -> bool:
+        try:
+            return await self._hub.log_of(project, principal) == log
+        except Forbidden:
+            return False
 
     async def _locate(self, session_id: str) -> tuple[str, str]:
         locate = partial(self._hub.sessions.locate, session_id=session_id)

@@ -4,10 +4,13 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any, TypeVar, cast
 
+from hub.base.names import project_name
 from hub.base.settings import Settings
 from hub.base.times import Clock
+from hub.engine import project_names
 from hub.engine.keeper import SessionKeeper
 from hub.engine.principal import OWNER, Principal
 from hub.engine.transaction import WriteTransaction
@@ -42,6 +45,8 @@ class Hub:
         self._services: dict[type, object] = {}
         self._writer = Writer(self.database, sessions, self._services)
         self._slice_turn = asyncio.Lock()
+        self._logs: dict[str, str] = {}
+        """By project name. Once a name is in use, it stands for the same log for ever."""
         self._was_down = True
 
     @asynccontextmanager
@@ -63,6 +68,17 @@ class Hub:
 
     def service(self, kind: type[T]) -> T:
         return cast(T, self._services[kind])
+
+    async def log_of(self, project: str, principal: Principal) -> str:
+        """The log that a caller's name for a project stands for, if the caller reaches it."""
+        name = project_name(project)
+        if name not in self._logs:
+            find = partial(project_names.log_of, project=name)
+            if found := await self.read("", find, quick=True):
+                self._logs[name] = found
+        if not principal.reaches(log := self._logs.get(name, name)):
+            raise principal.out_of_reach(name)
+        return log
 
     async def write(
         self, log: str, work: Callable[[WriteTransaction], T], principal: Principal = OWNER

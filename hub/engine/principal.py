@@ -16,7 +16,7 @@ class Principal(Struct, frozen=True):
     token_id: str
     role: Role
     projects: tuple[str, ...] = ()
-    """Empty means every project."""
+    """Every name of each project that it reaches. Empty means all projects."""
 
     @property
     def personal_log(self) -> str:
@@ -29,9 +29,12 @@ class Principal(Struct, frozen=True):
 
     def require_log(self, log: str) -> None:
         if not self.reaches(log):
-            raise Forbidden(
-                f"This token does not reach {log!r}. Ask an admin for a token that does."
-            )
+            raise self.out_of_reach(log)
+
+    def out_of_reach(self, project: str) -> Forbidden:
+        return Forbidden(
+            f"This token does not reach {project!r}. Ask an admin for a token that does."
+        )
 
     def has(self, role: Role) -> bool:
         return _RANK[self.role] >= _RANK[role]

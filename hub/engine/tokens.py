@@ -5,13 +5,13 @@ from hashlib import sha256
 from msgspec import Struct
 
 from hub.base.ids import new_id
-from hub.engine.principal import Principal, Role
-from hub.storage.sql import Queries, Sql, unpack
+from hub.engine.principal import Role
+from hub.storage.sql import Queries, Sql
 
 SQL = Queries(__file__, "tokens")
 
 CHANGED = "!tokens"
-"""The topic that is signalled when a token is revoked."""
+"""The topic that is signalled when a token is revoked, or what it reaches changes."""
 
 
 def new_secret() -> str:
@@ -41,9 +41,6 @@ class Row(Struct):
         if self.expires_at is not None and self.expires_at <= now:
             return "expired"
         return "unconfirmed" if self.unconfirmed else "active"
-
-    def principal(self) -> Principal:
-        return Principal(self.user, self.id, self.role, tuple(unpack(self.projects)))
 
 
 def suspend_all(db: Sql) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from hub.engine import project_names
 from hub.engine.keeper import SessionKeeper
 from hub.engine.principal import Principal
 from hub.engine.transaction import Batch, WriteTransaction
@@ -129,6 +130,7 @@ class Writer:
                 break
             writes_before = tx.writes
             try:
+                project_names.require_still_free(jobs_tx.ledger)
                 outcomes.append(None if job.done.cancelled() else job.work(jobs_tx))
             except (BatonError, Unfinished) as refusal:
                 if tx.writes != writes_before:

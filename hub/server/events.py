@@ -9,7 +9,6 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.requests import Request
 from starlette.responses import Response
 
-from hub.base.names import project_name
 from hub.engine.authentication import Access
 from hub.engine.hub import Hub
 from hub.engine.principal import Principal
@@ -42,7 +41,7 @@ class Events:
         principal: Principal = request.scope["principal"]
         if "project" not in request.query_params:
             raise Invalid("Name the project: /api/events?project=NAME.", "missing_argument")
-        principal.require_log(log := project_name(request.query_params["project"]))
+        log = await self._hub.log_of(request.query_params["project"], principal)
         size = await self._hub.read(log, size_of, quick=True)
         after = request.headers.get("last-event-id") or request.query_params.get("after")
         try:

@@ -144,7 +144,6 @@ def tool_server(
 def baton_server(hub: Hub) -> McpEndpoint:
     every = hub.service(Dispatcher).operations
     tools = [as_tool(operation) for operation in every.values() if operation.tool]
-    tools.sort(key=lambda tool: tool.name != "boot")
     return tool_server(
         hub, tools, lambda name, _: every[name], INSTRUCTIONS, **prompts.handlers(hub)
     )

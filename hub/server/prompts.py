@@ -7,10 +7,11 @@ import mcp_types as types
 from mcp import MCPError
 from mcp.server.context import ServerRequestContext
 
-from hub.chats.status import briefing, projects
+from hub.chats.status import briefing
 from hub.engine.dispatch import Dispatcher
 from hub.engine.hub import Hub
 from hub.errors import BatonError
+from hub.work.projects import projects
 
 Context = ServerRequestContext[Any, Any]
 

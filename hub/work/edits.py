@@ -14,6 +14,7 @@ from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.ledger.change import Change, Stamp, Table
 from hub.storage.sql import Queries, Sql
 from hub.work.leases import comparing
+from hub.work.leases.claiming import MOST_WARNINGS
 from hub.work.leases.table import Lease
 from hub.work.messages.notices import Announced
 
@@ -26,8 +27,7 @@ _PATTERN_OR_FOLDER = re.compile(r"[*?{]|(?:^|/)[^./]+$")
 
 EDITS = Table("edits", key=("key", "handle", "checkout", "branch"), live=("touched_at",))
 
-_BRANCHES = 3
-_WARNED = 5
+_BRANCHES_IN_NOTES = 3
 
 
 class Edit(Struct):
@@ -134,7 +134,7 @@ def edit_notes(
     if automatic or not tx.ledger.finds_any(SQL.any_edit):
         return []
     others = [lease for lease in near if not lease.reserved_for and lease.handle != tx.me.handle]
-    warned = {(lease.handle, lease.key) for lease in others[:_WARNED]}
+    warned = {(lease.handle, lease.key) for lease in others[:MOST_WARNINGS]}
     by_branch: dict[str, list[Edit]] = {}
     for edit in on_other_branches(tx, list(paths)):
         if edit.handle != tx.me.handle and (edit.handle, key_of(edit.path)) not in warned:
@@ -142,5 +142,5 @@ def edit_notes(
     return [
         f"{found[0].handle} edited {names([edit.path for edit in found])} on branch "
         f"{name(branch)}, {ago(found[0].at, tx.now)}; that may not be merged here yet."
-        for branch, found in list(by_branch.items())[:_BRANCHES]
+        for branch, found in list(by_branch.items())[:_BRANCHES_IN_NOTES]
     ]

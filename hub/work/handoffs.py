@@ -14,7 +14,7 @@ from hub.work.messages.notices import Announced
 
 SQL = Queries(__file__, "handoffs")
 
-_END = (2**53, 0)
+_AFTER_THE_LATEST = (2**53, 0)
 
 HANDOFFS = Table("handoffs", key=("id",), prose={"title": "entry", "summary": "entry"})
 
@@ -38,7 +38,7 @@ def by_id(tx: ReadTransaction, handoff_id: str) -> Row | None:
 
 
 def latest(tx: ReadTransaction, limit: int, before: Row | None = None) -> list[Row]:
-    at, entry = (before.at, before.entry) if before else _END
+    at, entry = (before.at, before.entry) if before else _AFTER_THE_LATEST
     return tx.db.all(Row, SQL.latest, before_at=at, before_entry=entry, limit=limit)
 
 

@@ -74,7 +74,7 @@ def test_a_page_on_postgres_sorts_only_the_long_rows(cluster, tmp_path):
     hub.sql("ANALYZE entries, entry_paths_short")  # As autovacuum would.
     numbers = dict.fromkeys(("low", "high", "since", "until", "limit"), 0)
     texts = dict.fromkeys(("log", "key", "kind", "agent", "handle"), "")
-    for query in (f"{SQL.by_path} DESC LIMIT :limit", SQL.next_run, KEYSET):
+    for query in (f"{SQL.by_path} DESC LIMIT :limit", SQL.next_path, KEYSET):
         with Connection.connect(hub.database_url, autocommit=True) as connection:
             configure(connection)
             PostgresTx(connection, None, "READ COMMITTED").rows(query, numbers | texts)

@@ -20,7 +20,8 @@ LEAST_ROLE = {
     "write": """add_records boot chat_call chat_discard chat_edit chat_end chat_prompt chat_shell
         chat_shell_done chat_start chat_turn_end claim decide_erasures edit_memory erase forget
         forget_memory handoff leave message name_records release remember resolve unforget""",
-    "admin": "break_lease confirm_tokens create_token decide list_tokens rebuild revoke_token",
+    "admin": """break_lease confirm_tokens create_token decide list_tokens rebuild rename_project
+        revoke_token""",
 }
 ROLES = list(LEAST_ROLE)
 SAMPLES = {"string": "x", "array": ["x"], "integer": 1, "number": 1, "boolean": False, "object": {}}

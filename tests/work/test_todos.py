@@ -2,7 +2,7 @@ import pytest
 from msgspec import convert
 
 from hub.errors import Invalid, NotFound, Refused
-from hub.work.todos.operations import Todos
+from hub.work.todos.results import Todos
 
 
 def add(agent, text, **arguments):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from hub.base.quoting import name
-from hub.chats.briefing import memories as brain
-from hub.chats.briefing import sections, workers
-from hub.chats.briefing.layout import Brief, Level, fit
+from hub.chats.briefing import memories, sections, workers
+from hub.chats.briefing.layout import Brief, Fitted, Level, fit
+from hub.engine.project_names import current_name
 from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.ledger.log import size_of
-from hub.work.messages import notices as inbox
-from hub.work.sessions import projects
+from hub.work import projects
+from hub.work.messages import notices
 
 # Characters in all, characters for one text, and rows for one section.
 _SIZES = {"L1": (2_000, 110, 10), "L2": (8_000, 240, 20), "L3": (32_000, 600, 100)}
@@ -26,8 +26,10 @@ def compose(
     room: int | None = None,
     *,
     advice: bool = True,
-) -> str:
-    """The briefing for `view`'s session, or for an onlooker. A `Call` also delivers its notices.
+) -> Fitted:
+    """The briefing for `view`'s session, or for an onlooker.
+
+    A transaction that writes also delivers the session's notices.
 
     With `since`, an entry's index, it leaves out the history before that entry. Without `advice`
     it does not say how to call Baton's tools.
@@ -36,30 +38,33 @@ def compose(
     me = tx.session
     task, branch = (me.task, me.branch) if me else ("", "")
     brief = Brief(tx, level, min(room or most, most), width, depth, since, task, branch, picked)
-    head = _heading(brief, advice) + (
-        sections.keywords(brief) if level == "L1" and not since else ""
-    )
-    if isinstance(tx, WriteTransaction):
-        notices = inbox.collect(tx, brief.room // 4, at_least_one=False)
-        head += "\n\nFor you:" * bool(notices) + "".join(f"\n- {n.line()}" for n in notices)
+    head = _heading(brief, advice)
+    if level == "L1" and not since:
+        head += sections.keywords(brief)
+    if isinstance(tx, WriteTransaction) and (
+        news := notices.collect(tx, brief.room // 4, at_least_one=False)
+    ):
+        head += "\n\nFor you:" + "".join(f"\n- {notice.line()}" for notice in news)
     parts = [
         sections.recent_handoffs(brief),
         sections.todos(brief),
         *workers.sections(brief),
         sections.disputes(brief),
-        *brain.sections(brief),
+        *memories.sections(brief),
     ]
     body = fit(parts, brief.room - len(head) - len(_NEXT))
     nothing = "Nothing else is new." if since else "No handoffs, open todos or leases yet."
-    return head + (body or f"\n\n{nothing}") + _NEXT * advice
+    text = head + (body.text or f"\n\n{nothing}") + (_NEXT if advice else "")
+    return Fitted(text, body.memory_ids)
 
 
 def _heading(brief: Brief, advice: bool) -> str:
     tx, me = brief.tx, brief.tx.session
-    lines = [f"Baton briefing for project {name(tx.log, 100)}."]
+    lines = [f"Baton briefing for project {name(current_name(tx.db, tx.log), 100)}."]
     if me:
         lines[0] += f" You are {me.handle}."
-        lines[0] += f" Pass session={me.id} in every Baton call." * advice
+    if me and advice:
+        lines[0] += f" Pass session={me.id} in every Baton call."
     is_new = (me.started, me.briefed) == (0, 0) if me else not size_of(tx.db)
     if is_new:
         similar = projects.similar(tx.db, tx.principal, tx.log)

@@ -1,7 +1,7 @@
 """Fits sections into a number of characters, and says what was left out."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -39,12 +39,15 @@ class Section(Struct):
     """How many there are in all, where that is known."""
     has_more: bool = False
     """Whether there are more than `lines`, or than `total`."""
+    memory_ids: Sequence[str] = ()
+    """If its lines are memories: the id of each."""
 
     def omission(self, shown: int) -> str:
         left = max(self.total or 0, len(self.lines)) - shown
         if not left and not self.has_more:
             return ""
-        counted = f"{left}{'+' * self.has_more} more" if self.total and left else "More"
+        at_least = "+" if self.has_more else ""
+        counted = f"{left}{at_least} more" if self.total and left else "More"
         return f"({counted} left out: {self.way_to_more})"
 
     def render(self, shown: int) -> str:
@@ -54,7 +57,13 @@ class Section(Struct):
         return f"\n\n{self.title}:{bullets}\n{self.omission(shown)}".rstrip()
 
 
-def fit(sections: Sequence[Section], room: int) -> str:
+class Fitted(NamedTuple):
+    text: str
+    memory_ids: list[str]
+    """The memories that the text quotes."""
+
+
+def fit(sections: Sequence[Section], room: int) -> Fitted:
     """Every section gets its first lines, in order; then each gets one more in turn."""
     sections = [section for section in sections if section.lines]
     shown = [0] * len(sections)
@@ -77,4 +86,8 @@ def fit(sections: Sequence[Section], room: int) -> str:
     growing = list(range(len(sections)))
     while growing:
         growing = [place for place in growing if grow(place)]
-    return "".join(section.render(count) for section, count in zip(sections, shown, strict=True))
+    chosen = list(zip(sections, shown, strict=True))
+    return Fitted(
+        "".join(section.render(count) for section, count in chosen),
+        [memory_id for section, count in chosen for memory_id in section.memory_ids[:count]],
+    )

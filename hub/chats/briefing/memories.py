@@ -58,7 +58,9 @@ def sections(brief: Brief) -> list[Section]:
         lines = {m.id: _item(brief, m) for m in memories if not (m.id in listed or m.is_trivial)}
         listed.update(lines)
         shown = list(lines.values())[: brief.depth]
-        return Section(title, shown, more, first, has_more=len(lines) > len(shown))
+        return Section(
+            title, shown, more, first, has_more=len(lines) > len(shown), memory_ids=list(lines)
+        )
 
     def new(query: str, **params: object) -> list[Memory]:
         return [m for m in db.all(Memory, query, limit=limit, **params) if m.entry >= brief.since]
@@ -89,9 +91,12 @@ def _in_turn(one: list[Memory], other: list[Memory]) -> list[Memory]:
 
 def _line(memory: Memory, width: int, now: int) -> str:
     about = [memory.kind, memory.id, name(memory.author or "unknown", 60), ago(memory.at, now)]
-    about += [f"key {name(memory.key, 60)}"] * bool(memory.key)
-    about += [f"from {name(memory.origin, 60)}"] * bool(memory.origin)
-    about += ["personal"] * memory.log.startswith(PERSONAL)
+    if memory.key:
+        about.append(f"key {name(memory.key, 60)}")
+    if memory.origin:
+        about.append(f"from {name(memory.origin, 60)}")
+    if memory.log.startswith(PERSONAL):
+        about.append("personal")
     return f"{quote(memory.headline, width)} ({', '.join(about)})"
 
 

@@ -12,7 +12,7 @@ from hub.storage.sql import unpack
 from hub.work import handoffs
 from hub.work.conflicts import table as conflicts
 from hub.work.todos import board
-from hub.work.todos.operations import items
+from hub.work.todos.results import items
 
 _COUNTED = 200
 _HANDOFFS = {"L1": 1, "L2": 5, "L3": 10}

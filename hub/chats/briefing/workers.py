@@ -126,7 +126,8 @@ def _line(brief: Brief, handle: str, work: _Work) -> str:
     parts = []
     if held:
         holding = f"{fitting(brief, held)}, {_time_left(brief, work.held)}"
-        parts.append(f"{'hold' if is_me else 'holds'} {holding}" + f": {why}" * bool(why))
+        verb = "hold" if is_me else "holds"
+        parts.append(f"{verb} {holding}: {why}" if why else f"{verb} {holding}")
     if left:
         parts.append(f"left {fitting(brief, left)}, {ago(work.left_at, view.now)}")
     if edited:

@@ -1,9 +1,10 @@
 """What every hook event shares: its session, and news that is said once."""
 
-import re
 from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Annotated, TypeVar
+
+from msgspec import field
 
 from hub.chats.briefing.compose import compose
 from hub.engine.context import RequestContext
@@ -11,7 +12,7 @@ from hub.engine.request import MAX_ITEMS, doc
 from hub.engine.result import Result
 from hub.engine.transaction import WriteTransaction
 from hub.storage.sql import Queries
-from hub.work.messages import notices as inbox
+from hub.work.messages import notices
 from hub.work.sessions import lifecycle
 from hub.work.sessions.lifecycle import Arrival
 
@@ -19,20 +20,21 @@ T = TypeVar("T")
 SQL = Queries(__file__)
 
 BRIEFING_ROOM = 6000
-_MEMORY_ID = re.compile(r'^- ".*" \(\w+, ([^\s,]+), ', re.MULTILINE)
 
 Files = Annotated[list[str], doc("Real files, relative to the checkout", max_length=MAX_ITEMS)]
 
 
 class ChatEvent(Arrival, kw_only=True):
-    hears: Annotated[bool, doc("Whether the answer reaches a model; if not, news keeps")] = True
+    reaches_model: Annotated[
+        bool, doc("Whether the client shows the answer to its model; if not, notices wait")
+    ] = field(default=True, name="hears")
     subagent: Annotated[
-        str, doc("Which subagent acts; the chat's news keeps for its parent", max_length=200)
+        str, doc("Which subagent acts; the chat's notices wait for its parent", max_length=200)
     ] = ""
     compacted: Annotated[bool, doc("Whether the chat has lost its briefing to compaction")] = False
 
 
-class Heard(Result):
+class HookAnswer(Result):
     context: str = ""
     """For the model; empty when there is nothing to say."""
 
@@ -53,7 +55,7 @@ async def in_chat(
 
 def news(tx: WriteTransaction, event: ChatEvent, *, start: bool = False) -> str:
     """The briefing, if one is due, or else the notices that wait."""
-    if not event.hears or event.subagent:
+    if not event.reaches_model or event.subagent:
         return ""
     me, size = tx.me, tx.ledger.tree.size
     if not me.briefed or (start and me.briefed < size and not event.compacted):
@@ -61,12 +63,11 @@ def news(tx: WriteTransaction, event: ChatEvent, *, start: bool = False) -> str:
     elif event.compacted:
         briefing = compose(tx, "L1")
     else:
-        notices = inbox.collect(tx)
-        return bulleted("Baton news:", (notice.line() for notice in notices))
+        return bulleted("Baton news:", (notice.line() for notice in notices.collect(tx)))
     me.briefed = size
-    for memory in _MEMORY_ID.findall(briefing):
+    for memory in briefing.memory_ids:
         first_time(tx, "memory", memory)
-    return briefing
+    return briefing.text
 
 
 def first_time(tx: WriteTransaction, *about: str) -> bool:

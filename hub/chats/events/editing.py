@@ -13,7 +13,7 @@ from hub.base.times import ago
 from hub.chats.events.common import (
     ChatEvent,
     Files,
-    Heard,
+    HookAnswer,
     bulleted,
     first_time,
     in_chat,
@@ -50,7 +50,7 @@ class BranchEdit(Struct):
     line: str
 
 
-class EditVerdict(Heard):
+class EditVerdict(HookAnswer):
     refusal: str = ""
     branch_edits: list[BranchEdit] = []
 
@@ -72,11 +72,11 @@ async def chat_edit(context: RequestContext, request: ChatEdit) -> EditVerdict:
 
 def _decide(request: ChatEdit, tx: WriteTransaction) -> EditVerdict:
     patterns = [as_file(path) for path in request.paths]
-    claimed = claiming.attempt(tx, patterns, automatic=True, with_notes=request.hears)
+    claimed = claiming.attempt(tx, patterns, automatic=True, with_notes=request.reaches_model)
     if not claimed.granted:
         return EditVerdict(refusal=claimed.for_model())
     _record(tx, request)
-    if not request.hears:
+    if not request.reaches_model:
         return EditVerdict()
     notes = [note for note in claimed.notes if first_time(tx, request.subagent, note)]
     told = paragraphs(news(tx, request), bulleted("Baton notes on these files:", notes))

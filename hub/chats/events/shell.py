@@ -7,7 +7,15 @@ from msgspec import Struct
 from hub.base.paths.patterns import globs
 from hub.base.quoting import name, names
 from hub.base.times import ago
-from hub.chats.events.common import ChatEvent, Files, Heard, bulleted, in_chat, news, paragraphs
+from hub.chats.events.common import (
+    ChatEvent,
+    Files,
+    HookAnswer,
+    bulleted,
+    in_chat,
+    news,
+    paragraphs,
+)
 from hub.engine.context import RequestContext
 from hub.engine.operation import runs
 from hub.engine.request import doc
@@ -24,7 +32,7 @@ class ChatShell(ChatEvent):
     """A chat is about to run a shell command, which the hub never sees."""
 
 
-class ShellWatch(Heard, kw_only=True):
+class ShellWatch(HookAnswer, kw_only=True):
     watch: list[str]
     """What others hold: files, folders and patterns, with braces expanded."""
     now: int
@@ -48,8 +56,8 @@ class ChatShellDone(ChatEvent):
 
 
 @runs(ChatShellDone)
-async def chat_shell_done(context: RequestContext, request: ChatShellDone) -> Heard:
-    def answer(tx: WriteTransaction) -> Heard:
+async def chat_shell_done(context: RequestContext, request: ChatShellDone) -> HookAnswer:
+    def answer(tx: WriteTransaction) -> HookAnswer:
         disturbed = _disturbed(tx, request)
         for holder, files in disturbed.items():
             tx.record(FilesDisturbed(files, holder))
@@ -59,7 +67,7 @@ async def chat_shell_done(context: RequestContext, request: ChatShellDone) -> He
             "\nEach holder has been told. If your command changed them, stop, and message the "
             "holder what it did; do not revert them yourself."
         )
-        return Heard(paragraphs(report and report + advice, news(tx, request)))
+        return HookAnswer(paragraphs(report and report + advice, news(tx, request)))
 
     return await in_chat(context, request, answer)
 
@@ -90,7 +98,7 @@ class OthersEdit(Struct):
     line: str
 
 
-class OthersEdits(Heard, kw_only=True):
+class OthersEdits(HookAnswer, kw_only=True):
     edits: list[OthersEdit]
 
 

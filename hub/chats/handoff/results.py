@@ -16,7 +16,7 @@ from hub.storage.sql import unpack
 from hub.work import handoffs as table
 from hub.work.handoffs import HandedOff
 from hub.work.todos import board
-from hub.work.todos import operations as todos
+from hub.work.todos import results as todos
 
 
 class Recorded(Result):

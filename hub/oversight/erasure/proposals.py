@@ -70,7 +70,7 @@ async def erasures(context: RequestContext, request: ListErasures) -> WaitingEra
         found = filter(None, (_waiting(db, subject) for subject in dict.fromkeys(subjects)))
         return WaitingErasures(list(islice(found, request.limit)), hiding)
 
-    return await context.hub.read(log_of(request.project, context.principal), look)
+    return await context.hub.read(await log_of(request.project, context), look)
 
 
 def _subjects(db: Sql, named: list[str]) -> list[str]:
@@ -128,7 +128,7 @@ class ErasuresDecided(Result):
 
 @runs(DecideErasures)
 async def decide_erasures(context: RequestContext, request: DecideErasures) -> ErasuresDecided:
-    log = log_of(request.project, context.principal)
+    log = await log_of(request.project, context)
     eraser = Eraser(context.hub, log, context.principal)
     subjects = list(
         dict.fromkeys(await context.hub.read(log, lambda db: _subjects(db, request.ids)))

@@ -18,14 +18,14 @@ from hub.oversight.exchange.requests import (
 async def add_records(context: RequestContext, request: AddRecords) -> RecordsAdded:
     from hub.oversight.exchange.adding import add_all
 
-    return await add_all(context, log_of(request.project, context.principal), request)
+    return await add_all(context, await log_of(request.project, context), request)
 
 
 @runs(NameRecords, idempotent=True)
 async def name_records(context: RequestContext, request: NameRecords) -> RecordNames:
     from hub.oversight.exchange import naming
 
-    log = log_of(request.project, context.principal)
+    log = await log_of(request.project, context)
     await context.hub.write(log, naming.make_key, context.principal)
     return RecordNames(*await context.hub.read(log, lambda db: naming.ids_for(db, request.digests)))
 
@@ -34,7 +34,7 @@ async def name_records(context: RequestContext, request: NameRecords) -> RecordN
 async def list_records(context: RequestContext, request: ListRecords) -> RecordPage:
     from hub.oversight.exchange.listing import page
 
-    log = log_of(request.project, context.principal)
+    log = await log_of(request.project, context)
     return await context.hub.read(
         log, lambda db: page(ReadTransaction(db, context.principal), request)
     )

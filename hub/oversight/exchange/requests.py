@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from hub.base.names import PERSONAL, project_name
-from hub.engine.principal import Principal
+from hub.base.names import PERSONAL
+from hub.engine.context import RequestContext
 from hub.engine.request import MAX_ITEMS, Request, doc
 from hub.engine.result import Result
 
@@ -17,10 +17,10 @@ Place = Annotated[
 ]
 
 
-def log_of(place: str, principal: Principal) -> str:
-    log = principal.personal_log if place == PERSONAL else project_name(place)
-    principal.require_log(log)
-    return log
+async def log_of(place: str, context: RequestContext) -> str:
+    if place == PERSONAL:
+        return context.principal.personal_log
+    return await context.hub.log_of(place, context.principal)
 
 
 class AddRecords(Request):

@@ -11,7 +11,6 @@ from subprocess import PIPE
 
 import msgspec
 
-from hub.base.names import project_name
 from hub.base.quoting import name
 from hub.base.times import rfc3339
 from hub.brain.search_status import search_of
@@ -24,7 +23,7 @@ from hub.oversight.verification.inspection import Job, inspect
 from hub.oversight.verification.keys import ensure_key
 from hub.oversight.verification.verdict import Progress, Verdict
 from hub.storage.sql import Queries, Sql
-from hub.work.sessions import projects
+from hub.work import projects
 
 SQL = Queries(__file__)
 
@@ -55,7 +54,7 @@ class Auditor:
         if not project:
             runs_hub = principal.has("admin") and not principal.projects
             return [log for log in known if runs_hub or principal.reaches(log)]
-        principal.require_log(project := project_name(project))
+        project = await self._hub.log_of(project, principal)
         if project not in known:
             hint = await self._hub.read("", lambda db: projects.similar(db, principal, project))
             raise NotFound(f"This hub has no ledger of project {name(project)}. {hint}".strip())

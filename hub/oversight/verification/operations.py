@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from hub.base.names import project_name
 from hub.base.quoting import name, names, plural
 from hub.engine.context import RequestContext
 from hub.engine.operation import reads, runs
@@ -132,9 +131,10 @@ async def verify_against(
     """A verdict on `project`, or on each log that has a checkpoint; and how many were used."""
     given = checkpoints_in(checkpoints)
     logs = list(dict.fromkeys(signed.log for signed in given))
-    if project and project_name(project) not in logs:
+    named = project and await context.hub.log_of(project, context.principal)
+    if named and named not in logs:
         raise Invalid(f"That is a checkpoint of {names(logs)}, not of {name(project)}.")
-    logs = [project_name(project)] if project else logs
+    logs = [named] if named else logs
     for log in logs:
         context.principal.require_log(log)
     keys = await context.hub.read("", read_keys, quick=True)

@@ -91,7 +91,7 @@ class ConflictStep(Announced):
             SQL.step, id=self.id, state=self.state, live=self.live, answered=self.answers, note=note
         )
         if not self.live:
-            db.run(SQL.let_go, id=self.id)
+            db.run(SQL.uncontest, id=self.id)
         if self.answers or not self.live:  # The holder need no longer be asked to answer.
             db.run(notices.SQL.retract, recipient=self.holder, announced=self.opened)
         for party in self._told():

@@ -70,8 +70,8 @@ def _close(
 ) -> None:
     for conflict_id in ids:
         if work_left <= 0:
-            return tx.finish_later(handle)
+            tx.finish_later(handle)
+            break
         change = step.of(find(tx, conflict_id))
         tx.ledger.append(change, by)
         work_left -= _WORK_OF_A_CONFLICT + len(change.held)
-    return None

@@ -14,7 +14,7 @@ SET state = :state, live = :live, answered = answered | :answered, note = :note,
     note_entry = :entry, changed_at = :at, entry = :entry
 WHERE log = :log AND id = :id;
 
--- let_go: It is no longer about any lease.
+-- uncontest: It is no longer about any lease.
 DELETE FROM contested WHERE log = :log AND dispute = :id;
 
 -- columns: The columns of a Conflict.
@@ -43,6 +43,6 @@ ORDER BY c.opened;
 SELECT c.key, c.dispute FROM EACH(:keys) CROSS JOIN contested AS c
 WHERE c.log = :log AND c.holder = :holder AND c.key = value AND c.requester = :requester;
 
--- standing: The keys of the leases that a conflict is about, and that still exist.
+-- remaining: The keys of the leases that a conflict is about, and that still exist.
 SELECT c.key FROM contested AS c CROSS JOIN leases AS l
 WHERE c.log = :log AND c.dispute = :id AND l.log = :log AND l.handle = c.holder AND l.key = c.key;

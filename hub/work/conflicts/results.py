@@ -77,5 +77,6 @@ class Resolved(Result):
         granted = {lease.path for lease in self.claim.leases} if self.claim else set()
         left = [path for path in dispute.wanted if path not in granted]
         lines = [told, self.claim.for_model() if self.claim else ""]
-        lines += [f"Others still hold {names(left)}: claim that again."] * bool(left)
+        if left:
+            lines.append(f"Others still hold {names(left)}: claim that again.")
         return "\n".join(filter(None, lines))

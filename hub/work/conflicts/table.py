@@ -47,5 +47,5 @@ def latest(tx: ReadTransaction, limit: int, *, live: bool = True) -> list[Confli
     return tx.db.all(Conflict, SQL.latest, live=live, limit=limit)
 
 
-def standing_keys(tx: ReadTransaction, conflict_id: str) -> list[str]:
-    return tx.db.column(SQL.standing, id=conflict_id)
+def remaining_keys(tx: ReadTransaction, conflict_id: str) -> list[str]:
+    return tx.db.column(SQL.remaining, id=conflict_id)

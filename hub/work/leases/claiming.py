@@ -22,6 +22,9 @@ _MOST_OBSTACLES = 100
 _MOST_HOLDERS = 20
 _MOST_WAITERS = 10
 
+MOST_WARNINGS = 5
+"""Of edits that are under way in other checkouts, in one grant."""
+
 
 def attempt(
     tx: WriteTransaction,
@@ -160,7 +163,9 @@ def _grant(
         granted = LeaseGranted(new, reason, ttl, automatic, me.machine, me.checkout)
         token = record_grant(tx, granted)
         grants += [_as_grant(tx, path, token, ttl) for path in new]
-    return Claimed(True, leases=grants, notes=[warning(lease) for lease in elsewhere[:5]])
+    return Claimed(
+        True, leases=grants, notes=[warning(lease) for lease in elsewhere[:MOST_WARNINGS]]
+    )
 
 
 def _renew(tx: WriteTransaction, leases: list[Lease], reason: str, ttl: int | None) -> None:

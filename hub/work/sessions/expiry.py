@@ -25,7 +25,8 @@ def expire_due(tx: WriteTransaction) -> None:
     """A session's `due_at` is only a lower bound: renewing is cheap, and is caught up with here."""
     for done, session in enumerate(tx.db.all(Session, SQL.due)):
         if done and tx.batch.is_full():
-            return tx.finish_later(session.handle)
+            tx.finish_later(session.handle)
+            break
         conflicts.leases_ended(tx, session.handle, HUB)
         if session.ended:
             conflicts.withdraw_all(tx, session.handle, HUB)
@@ -38,7 +39,6 @@ def expire_due(tx: WriteTransaction) -> None:
             lifecycle.end(tx, session, silent=True)
         session.due_at = min(deadlines, default=None)
         presence.save_schedule(tx, session)
-    return None
 
 
 def keep_time(hub: Hub) -> AbstractAsyncContextManager[None]:

@@ -9,8 +9,9 @@ from hub.engine.result import Notice
 from hub.engine.session import unknown_session
 from hub.ledger.log import size_of
 from hub.storage.sql import Sql
+from hub.work import projects
 from hub.work.messages import notices
-from hub.work.sessions import downtime, expiry, presence, projects
+from hub.work.sessions import downtime, expiry, presence
 from hub.work.sessions.changes import SQL
 
 

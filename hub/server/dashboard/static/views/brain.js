@@ -9,7 +9,7 @@ import { author, KINDS, labels, memory } from "./memory.js";
 
 const PAGE = 25;
 const STATES = { disputed: "In conflict", forgotten: "Forgotten" };
-const SHELVES = [
+const LISTS = [
   ["", "Everything"],
   ...[...KINDS, "handoff", "todo"].map((kind) => [kind, kind]),
   ...Object.entries(STATES),
@@ -35,7 +35,7 @@ export default {
   controls({ query = "", kind = "" }) {
     const set = (parameters) => filter({ ...parameters, offset: "", id: "" });
     const search = ({ target }) => set({ query: target.value, kind: kind in STATES ? "" : kind });
-    const shelve = ({ target }) =>
+    const showList = ({ target }) =>
       set({ kind: target.value, query: target.value in STATES ? "" : query });
     return h(
       "div.toolbar",
@@ -47,7 +47,7 @@ export default {
         value: query,
         oninput: search,
       }),
-      h("select", { "aria-label": "Kind", value: kind, onchange: shelve }, options(SHELVES)),
+      h("select", { "aria-label": "Kind", value: kind, onchange: showList }, options(LISTS)),
     );
   },
 
