@@ -35,10 +35,15 @@ class Session(Struct):
     ended: int
     seen_at: int
     due_at: int | None
+    """Nothing of this session expires before then."""
     heard: int
+    """The last entry whose notice was delivered to it."""
     briefed: int
+    """The size of the log at its last briefing."""
     working: int
+    """When it last started work, or 0 after a handoff or its end."""
     last_write: str
+    """The name of its last operation, if repeating that counts as a retry."""
     has_news: int
     saved_schedule: tuple[int | None, int, int] = (None, 0, 0)
     actor: Actor = HUB
@@ -54,7 +59,7 @@ class Session(Struct):
 
     @property
     def was_working(self) -> bool:
-        """Before the present call."""
+        """Whether it was at work before the present call."""
         return bool(self.saved_schedule[1])
 
     def answers_to(self, recipient: str) -> bool:

@@ -47,7 +47,7 @@ class _Lane:
         return jobs.popleft()
 
     def put_back(self, jobs: list[_Job], served: list[_Job]) -> None:
-        """Each is first again in its log, and the logs that were just served go last."""
+        """Return `jobs` to the front of their logs' queues. The logs of `served` go last."""
         for job in reversed(jobs):
             self._by_log.setdefault(job.log, deque()).appendleft(job)
         self.size += len(jobs)
@@ -90,7 +90,7 @@ class Writer:
                 if left := await self._commit(jobs):
                     lane.put_back(left, served=jobs[: max(1, len(jobs) - len(left))])
                 if lane.size:
-                    await asyncio.sleep(0)  # A transaction that wrote little never left the loop.
+                    await asyncio.sleep(0)  # A small commit awaits nothing, so let requests in.
         finally:
             del self._lanes[name]
 

@@ -76,7 +76,7 @@ class Events:
                     yield events
                 caught_up, start = following - start < _PAGE, following
                 if caught_up and await wait(grown, _LOOK_AGAIN_SECONDS):
-                    # Readers wake on the same beat, so they stay in step and share each page.
+                    # All readers wake at the same moments, so that they can share each page.
                     now = asyncio.get_running_loop().time()
                     await asyncio.sleep(_GATHER_SECONDS - now % _GATHER_SECONDS)
 

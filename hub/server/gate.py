@@ -53,7 +53,7 @@ class Gate:
             if int(headers.get(b"content-length", 0)) > MAX_REQUEST_BYTES:
                 raise too_large()
             if b"transfer-encoding" in headers:
-                if (body := await read_body(receive)) is None:  # It is counted as it comes.
+                if (body := await read_body(receive)) is None:  # This enforces the limit.
                     return None
                 receive = replaying(body, receive)
         except Exception as error:

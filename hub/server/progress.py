@@ -37,7 +37,7 @@ def routes(hub: Hub) -> list[BaseRoute]:
 async def _lines(
     hub: Hub, operation: AnyOperation, arguments: dict[str, Any], principal: Principal
 ) -> AsyncIterator[bytes]:
-    """The beat keeps proxies from timing out. Hanging up ends the work."""
+    """A line at regular times keeps proxies from timing out. Hanging up ends the work."""
     line: dict[str, object] = {}
 
     def note(progress: Progress) -> None:

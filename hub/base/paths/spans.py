@@ -33,7 +33,7 @@ class Span(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def spans(key: str) -> Sequence[Span]:
-    """One span for each distinct head of `key`; alternatives that share one share what agrees."""
+    """One span for each distinct head. Alternatives with one head keep only what they agree in."""
     by_head: dict[str, Span] = {}
     for glob in globs(key):
         span = span_of(glob)
@@ -47,7 +47,7 @@ def spans(key: str) -> Sequence[Span]:
 
 
 def searches(key: str) -> Sequence[Span]:
-    """What to look for. Each alternative's own tail rules out more than one that they share."""
+    """The spans to look up. A few alternatives are each looked up, since that filters better."""
     alternatives = globs(key)
     is_few = 1 < len(alternatives) <= _MOST_SPANS
     return [span_of(glob) for glob in alternatives] if is_few else spans(key)

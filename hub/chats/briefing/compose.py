@@ -27,7 +27,7 @@ def compose(
     *,
     advice: bool = True,
 ) -> Fitted:
-    """The briefing for `view`'s session, or for an onlooker.
+    """The briefing for `tx`'s session, or for a reader who has none.
 
     A transaction that writes also delivers the session's notices.
 

@@ -15,9 +15,9 @@ from hub.storage.sql import unpack
 
 RELEVANT, WELL_MATCHED = 0.2, 0.45
 _FOR_A_TASK, _FOR_A_PROMPT = 8, 3
-# More are asked for than are shown, since some may be asides.
+# More are asked for than are shown, since some may be too trivial to show.
 _ASKED_FOR = 20
-# Everyone's branch, so having been written on it says nothing of a memory.
+# Everyone works on these, so a memory that was written on one is not about that branch.
 _TRUNKS = ("main", "master", "trunk", "develop")
 
 

@@ -66,7 +66,7 @@ def _handoff(brief: Brief, row: handoffs.Row, lead: bool) -> str:
 
 
 def keywords(brief: Brief) -> str:
-    """What recent handoffs keep coming back to: a short briefing's pointer to the rest."""
+    """Words that recur in recent handoffs, so that a short briefing hints at what to recall."""
     rows = handoffs.latest(brief.tx, 10)
     texts = (f"{row.title[:200]} {row.summary[:600]}".lower() for row in rows)
     counts = Counter(word for text in texts for word in set(re.findall(r"[^\W\d]\w{3,19}", text)))

@@ -26,7 +26,7 @@ class _Work(Struct):
     """All that is known of one session's unfinished work."""
 
     session: Session | None = None
-    """A ledger that was restored elsewhere comes without its liveness."""
+    """None if only the session's ledger entries were imported."""
     task: str = ""
     branch: str = ""
     held: list[leases.Lease] = []

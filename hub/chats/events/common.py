@@ -71,7 +71,7 @@ def news(tx: WriteTransaction, event: ChatEvent, *, start: bool = False) -> str:
 
 
 def first_time(tx: WriteTransaction, *about: str) -> bool:
-    """Whether the chat has not yet heard of this. From now on, it has."""
+    """Whether the chat has not been told this yet. It is marked as told."""
     said = {"handle": tx.me.handle, "digest": sha256(repr(about).encode()).hexdigest()[:24]}
     if tx.db.value(SQL.was_said, **said):
         return False

@@ -29,7 +29,7 @@ from hub.work.edits import FilesEdited
 from hub.work.leases import claiming, table
 
 _BRANCH_EDITS = 3
-_ROOM = 8800  # With the lines on branches, under the 10,000 characters that clients pass whole.
+_ROOM = 8800  # Clients cut at 10,000 characters, and the lines about branches come on top.
 
 
 class ChatEdit(ChatEvent, kw_only=True):
@@ -84,7 +84,7 @@ def _decide(request: ChatEdit, tx: WriteTransaction) -> EditVerdict:
 
 
 def _record(tx: WriteTransaction, edit: ChatEdit) -> None:
-    """One entry tells of a file until the next commit or handoff, however often it is edited."""
+    """One entry covers a file until the next commit or handoff, however often it is edited."""
     place = {"handle": tx.me.handle, "checkout": edit.checkout, "branch": edit.branch}
     files = {edits.key_of(path): path for path in edit.paths}
     if new := [
@@ -113,6 +113,6 @@ def _branch_edits(tx: WriteTransaction, request: ChatEdit) -> list[BranchEdit]:
 
 
 def _is_under_way(tx: WriteTransaction, edit: edits.Edit) -> bool:
-    """If so, the claim's own notes have told of it."""
+    """Whether its author still holds the file, in which case the claim's notes name it."""
     leases = table.overlapping(tx, [edits.key_of(edit.path)])
     return any(lease.handle == edit.handle != tx.me.handle for lease in leases)

@@ -102,7 +102,7 @@ def _hand_over(
 
 
 def _repeat_claim(tx: WriteTransaction, conflict: Conflict, with_notes: bool) -> Claimed | None:
-    """As much of it as no third session holds."""
+    """Claim again what the requester was refused, without what a third session holds."""
     wanted = {index_key(path): path for path in unpack(conflict.wanted)}
     held = [lease.key for lease in leases.overlapping(tx, wanted) if lease.excludes(tx.me)]
     taken = comparing.overlapping(tx, wanted, held)

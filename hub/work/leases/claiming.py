@@ -57,7 +57,7 @@ def attempt(
     line.sweep()
     if waiter or not line.is_empty():
         mine = [lease.key for lease in near if _is_as_good_as_claimed(lease, me)]
-        # What is already the caller's is nobody's to wait for.
+        # The caller does not queue for paths that it holds already.
         claimant.paths = _uncovered(tx, asked, mine)
         ahead = list(islice(turn.ahead(), _MOST_WAITERS))
 
@@ -186,7 +186,7 @@ def _as_grant(tx: WriteTransaction, path: str, token: int, ttl: int) -> Grant:
 
 
 def warning(lease: Lease) -> str:
-    """About an automatic lease in another checkout."""
+    """A grant's warning of an automatic lease in another checkout."""
     branch = f" on branch {name(lease.branch)}" if lease.branch else ""
     return (
         f"{lease.handle} has been editing {name(lease.path)} in another checkout{branch}; "

@@ -42,7 +42,7 @@ def end(
         lapsed = cause == "expired" and lease.reserved_for
         groups.setdefault((lease.handle, "lapsed" if lapsed else cause), []).append(lease)
     for (holder, why), group in groups.items():
-        # Edits under automatic leases leave a trace of their own.
+        # Automatic leases are left out, since their edits are recorded anyway.
         abandoned = why in ("expired", "ended") and any(not lease.automatic for lease in group)
         paths = [lease.path for lease in group]
         tx.ledger.append(_KINDS[why](paths, holder, why, abandoned, note), by)

@@ -163,7 +163,7 @@ class Turn:
         Going backwards, it ends at once for a claimant that holds nothing that others want.
         """
         tx, me = self._tx, self._tx.me
-        # A reservation is as good as its recipient's, and its giver has no say in it.
+        # Whoever waits for a reservation waits for its recipient, and not for its giver.
         leases = {me.handle: table.held_by(tx, [me.handle]) + table.reserved_for(tx, me)}
         awaited: dict[str, str] = {}
         reached: list[Waiter] = []

@@ -17,7 +17,7 @@ SQL = Queries(__file__)
 
 DEFAULT_TTL = 900
 
-# Up to so many look-ups are quicker than reading every key. A pattern's may scan the whole index.
+# Beyond this many look-ups, reading every key is quicker. A pattern counts as several.
 _MOST_LOOK_UPS = 32
 _LOOK_UPS_FOR_A_PATTERN = 8
 
@@ -51,11 +51,11 @@ class Lease(Struct):
 
     @property
     def reach(self) -> tuple[object, ...]:
-        """Leases of one session that agree in this keep the same sessions off."""
+        """Two leases of a session that have the same reach exclude the same sessions."""
         return self.reserved_for, self.automatic, self.machine, self.checkout
 
     def topic(self, log: str) -> str:
-        """What is signalled when it ends or is reserved. A clash only wakes a waiter early."""
+        """What is signalled when it ends or is reserved. Equal hashes only wake a waiter early."""
         return f"!lease {log} {self.handle} {crc32(self.key.encode())}"
 
     def is_held_by(self, session: Session) -> bool:

@@ -65,7 +65,7 @@ def collect(tx: WriteTransaction, room: int = 4000, *, at_least_one: bool = True
     notices: list[Notice] = []
     for place, (index, recipient, sender, leaf, prose) in enumerate(rows):
         entry = open_stored(index, leaf, prose)
-        if sender != me.handle and isinstance(entry.change, Announced):  # Else it is damaged.
+        if sender != me.handle and isinstance(entry.change, Announced):  # Skips damaged entries.
             notice = entry.change.notice(entry.stamp)
             room -= len(notice.line()) + 3
             if place == _PAGE or (room < 0 and (notices or not at_least_one)):

@@ -22,7 +22,7 @@ logger = logging.getLogger("baton")
 
 
 def expire_due(tx: WriteTransaction) -> None:
-    """A session's `due_at` is only a lower bound: renewing is cheap, and is caught up with here."""
+    """Renewing does not move a session's `due_at`, so a due one may have nothing to expire."""
     for done, session in enumerate(tx.db.all(Session, SQL.due)):
         if done and tx.batch.is_full():
             tx.finish_later(session.handle)
@@ -35,7 +35,7 @@ def expire_due(tx: WriteTransaction) -> None:
         deadlines = [lease.expires_at for lease in leases if lease.expires_at > tx.now]
         if not session.ended and session.seen_at + SILENCE > tx.now:
             deadlines.append(session.seen_at + SILENCE)
-        elif not session.ended and not deadlines:  # Leases outlast the silence only by downtime.
+        elif not session.ended and not deadlines:  # Downtime may have extended its leases.
             lifecycle.end(tx, session, silent=True)
         session.due_at = min(deadlines, default=None)
         presence.save_schedule(tx, session)

@@ -30,7 +30,7 @@ def at_work(tx: ReadTransaction, limit: int) -> list[Session]:
 def enter(tx: WriteTransaction, session: Session) -> None:
     """Make `session` the caller. Using one that has ended resumes it."""
     tx.session = session
-    session.seen_at = max(session.seen_at, tx.now)  # A clock that steps back shortens nothing.
+    session.seen_at = max(session.seen_at, tx.now)  # The clock may have stepped back.
     if session.ended:
         resume(tx, task="")
 
