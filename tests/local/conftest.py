@@ -34,4 +34,6 @@ def released(tmp_path_factory):
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(folder)
+    # The installed `baton` imports its entry point from where today's version has it.
+    (folder / "hub/cli/main.py").write_text("from hub.main import main\n")
     return {"PYTHONPATH": str(folder)}
