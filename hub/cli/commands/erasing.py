@@ -21,11 +21,11 @@ def _erase(here: Here, **sent: Any) -> erasing.ErasureReport:
     return msgspec.json.decode(send(here, erasing.erase, sent), type=erasing.ErasureReport)
 
 
-def confirm_erasure(question: str) -> None:
+def _confirm(question: str, if_declined: str = "Nothing was erased.") -> None:
     try:
         click.confirm(question, abort=True, err=True)
     except click.Abort:
-        raise Invalid("Nothing was erased. Answer y, or add --yes.") from None
+        raise Invalid(f"{if_declined} Answer y, or add --yes.") from None
 
 
 @click.command(help=erasing.erase.description)
@@ -42,7 +42,7 @@ def erase(here: Here, named: str, yes: bool, personal: bool, as_json: bool) -> N
             if not as_json:
                 show([entry_grid(plan.preview)])
             count = f"{len(plan.erased):,} of the ledger's entries"
-            confirm_erasure(f"Destroy the text of {count} for good?")
+            _confirm(f"Destroy the text of {count} for good?")
     report = _erase(here, id=named, personal=personal)
     say_json(report) if as_json else show_result(report)
 
@@ -66,7 +66,7 @@ def erasures(
 ) -> None:
     """List, accept or refuse the erasures that came by sync or import.
 
-    Their text is hidden until you decide. Without an ID, all that are listed are meant.
+    Their text is hidden until you decide. Without an ID, all that wait are meant.
     """
     if accept and refuse:
         raise Invalid("Give --accept or --refuse, not both.")
@@ -75,14 +75,25 @@ def erasures(
     waiting = here.client.call(proposals.erasures, project, list(ids))
     if not (waiting.erasures and (accept or refuse)):
         return report(waiting)
-    if accept and not yes:
-        if not as_json:
-            show_result(waiting)
-        hidden = sum(each.hidden for each in waiting.erasures)
-        count = plural(len(waiting.erasures), "erasure")
-        confirm_erasure(f"Accept {count}, and destroy {plural(hidden, 'text')} for good?")
-    listed = [each.id for each in waiting.erasures]
-    decided = here.client.call(
-        proposals.decide_erasures, project, listed, "accept" if accept else "refuse"
-    )
-    return report(decided)
+    decision = "accept" if accept else "refuse"
+    decided: list[str] = []
+    # A listing has a limit, so a long one is decided a page at a time.
+    while listed := [each.id for each in waiting.erasures if each.id not in decided]:
+        if accept and not yes:
+            if not as_json:
+                show_result(waiting)
+            _confirm_accepting(waiting, len(decided))
+        decided += here.client.call(proposals.decide_erasures, project, listed, decision).ids
+        if not waiting.more:
+            break
+        waiting = here.client.call(proposals.erasures, project)
+    return report(proposals.ErasuresDecided(decision, decided))
+
+
+def _confirm_accepting(waiting: proposals.WaitingErasures, accepted: int) -> None:
+    texts = plural(sum(each.hidden for each in waiting.erasures), "text")
+    question = f"Accept {plural(len(waiting.erasures), 'erasure')}, and destroy {texts} for good?"
+    if accepted:
+        _confirm(question, f"Accepted {plural(accepted, 'erasure')}. The others still wait.")
+    else:
+        _confirm(question)

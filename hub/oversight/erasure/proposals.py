@@ -50,14 +50,17 @@ class WaitingErasures(Result):
     erasures: list[WaitingErasure]
     hiding: int
     """How many texts are hidden in all, whatever the limit."""
+    more: bool = False
+    """Whether the limit cut the list short."""
 
-    def for_terminal(self) -> Sequence[Grid]:
+    def for_terminal(self) -> Sequence[str | Grid]:
         rows = [
             (each.id, each.by, each.origin, each.at[:10], each.hidden, each.line)
             for each in self.erasures
         ]
         columns = ("Id", "Erased by", "From", "On", "Hidden texts", "Newest")
-        return [Grid(columns, rows, empty="No erasure waits for a decision.")]
+        grid = Grid(columns, rows, empty="No erasure waits for a decision.")
+        return [grid, "More erasures wait after these."] if self.more else [grid]
 
 
 @runs(ListErasures, read_only=True)
@@ -68,7 +71,8 @@ async def erasures(context: RequestContext, request: ListErasures) -> WaitingEra
             return WaitingErasures([], hiding)
         subjects = _subjects(db, request.ids) or db.column(SQL.hiding) + db.column(SQL.undecided)
         found = filter(None, (_waiting(db, subject) for subject in dict.fromkeys(subjects)))
-        return WaitingErasures(list(islice(found, request.limit)), hiding)
+        listed = list(islice(found, request.limit))
+        return WaitingErasures(listed, hiding, more=next(found, None) is not None)
 
     return await context.hub.read(await log_of(request.project, context), look)
 

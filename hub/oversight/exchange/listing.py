@@ -7,8 +7,6 @@ force only if each knows every step.
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import replace
-
 from hub.base.batching import first_page
 from hub.base.times import rfc3339
 from hub.brain.changes import MemoryForgotten, MemorySaved
@@ -25,7 +23,7 @@ from hub.oversight.exchange.records import Record
 from hub.oversight.exchange.requests import ListRecords, RecordPage
 from hub.storage.sql import Sql
 from hub.work.handoffs import HandedOff
-from hub.work.todos.changes import TodoAdded, TodoDone, TodoDropped, TodoOrdered
+from hub.work.todos.changes import TodoAdded, TodoDone, TodoDropped, TodoMoved, TodoOrdered
 
 _PAGE_BYTES = 1024 * 1024
 _WITH_PROSE = (MemorySaved, HandedOff, TodoAdded)
@@ -46,8 +44,25 @@ def page(tx: ReadTransaction, request: ListRecords) -> RecordPage:
     indexes = first_page(list(sizes), sizes.__getitem__, _PAGE_BYTES)
     if len(indexes) < len(sizes):
         stop = indexes[-1] + 1
-    found = [records.as_dict(record) for record in _records(db, indexes)]
+    listed = _records(db, [*_revived_todos(db, start, stop), *indexes])
+    found = [records.as_dict(record) for record in listed]
     return RecordPage(found, _cursor(db, stop), _cursor(db, size))
+
+
+def _revived_todos(db: Sql, start: int, stop: int) -> list[int]:
+    """The earlier entries that added a todo which was dropped, and is done in this page.
+
+    Such a todo may have been listed without its text, so it is listed again.
+    """
+    done = _todo_ids(db, TodoDone, start, stop)
+    added = dict(db.rows(SQL.added_before, ids=sorted(done), start=start)) if done else {}
+    dropped = _todo_ids(db, TodoDropped, min(added.values()), stop) if added else ()
+    return [index for todo_id, index in added.items() if todo_id in dropped]
+
+
+def _todo_ids(db: Sql, move: type[TodoMoved], start: int, stop: int) -> set[str]:
+    entries = db.all(open_stored, SQL.of_kind, kind=move.kind, start=start, stop=stop)
+    return {entry.change.id for entry in entries if isinstance(entry.change, move)}
 
 
 def _cursor(db: Sql, size: int) -> str:
@@ -99,15 +114,9 @@ def _records(db: Sql, indexes: list[int]) -> Iterator[Record]:
         elif isinstance(change, _WITH_PROSE) and not (
             entry.erased or entry.stamp.index in in_force
         ):
-            yield _withheld(_record(entry))
+            yield records.blanked(_record(entry), WITHHELD)
         else:
             yield from records_of(entry)[:1]  # Its erasure has an entry of its own, further on.
-
-
-def _withheld(record: Record) -> Record:
-    if isinstance(record, records.Memory):
-        record = replace(record, topics=[], files=[])
-    return records.blanked(record, WITHHELD)
 
 
 def _author(entry: Opened) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from hub.base.times import DAY, parse_instant
+from hub.base.times import DAY, MINUTE, parse_instant
 from hub.brain import table as memories
 from hub.brain.changes import MemoryForgotten, MemorySaved
 from hub.engine.transaction import WriteTransaction
@@ -43,10 +43,22 @@ def plan_for(tx: WriteTransaction, record: Record) -> Plan:
     # A date in the future would stay at the top of every briefing until then.
     if parse_instant(record.at) > tx.now + DAY:
         raise waiting(f"It is dated {record.at}, in the future. Is a clock wrong?")
+    _require_counters_in_range(record, tx.now)
     is_work = isinstance(record, Handoff | Todo | TodoOrder | TodoEnd)
     if is_work and tx.log == tx.principal.personal_log:
         raise Invalid("Only memories can be personal.")
     return _PLANNERS[type(record)](tx, record)
+
+
+def _require_counters_in_range(record: Record, now: int) -> None:
+    """An edit adds one to `depth`, and an erasure to `generation`.
+
+    After a hand-written record at a fixed limit, no other hub would take the next edit or erasure.
+    So the limit rises by one a minute.
+    """
+    for counter in ("depth", "generation"):
+        if (value := getattr(record, counter, 0)) > 2**30 + now // MINUTE:
+            raise waiting(f"`{counter}` is {value:,}, which is too large.")
 
 
 def _plan_memory(tx: WriteTransaction, record: Memory) -> Plan:

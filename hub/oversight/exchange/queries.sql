@@ -51,6 +51,13 @@ LIMIT 1;
 -- entries: Some entries.
 SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx IN :indexes ORDER BY idx;
 
+-- of_kind: The entries of one kind, within a range.
+SELECT idx, leaf, prose FROM entries
+WHERE log = :log AND kind = :kind AND idx >= :start AND idx < :stop;
+
+-- added_before: Which of some todos got their text before an index, and in which entry.
+SELECT id, added FROM todos WHERE log = :log AND id IN :ids AND added < :start;
+
 -- travelling: The sizes of the entries of some kinds, within a range.
 SELECT idx, length(leaf) + coalesce(length(prose), 0) FROM entries
 WHERE log = :log AND idx >= :start AND idx < :stop AND kind IN :kinds ORDER BY idx;

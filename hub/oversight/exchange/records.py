@@ -18,7 +18,9 @@ FORMAT = 1
 Id = Annotated[str, Meta(pattern=r"\A[a-z]{1,4}-[0-9a-z]{1,40}\Z")]
 OptionalId = Annotated[str, Meta(pattern=r"\A([a-z]{1,4}-[0-9a-z]{1,40})?\Z")]
 Ids = Annotated[list[Id], Meta(max_length=MAX_ITEMS)]
-Generation = Annotated[int, Meta(ge=0, le=2**30)]
+# These only keep a number storable. The limit that a hub applies is in `planners.py`.
+Generation = Annotated[int, Meta(ge=0, lt=2**31)]
+Depth = Annotated[int, Meta(ge=1, lt=2**31)]
 Name = Annotated[str, Meta(max_length=500)]
 Texts = Annotated[list[str], Meta(max_length=MAX_ITEMS)]
 
@@ -54,7 +56,7 @@ class Revision(Record, kw_only=True):
     key: Name = ""
     parents: Ids | None = None
     """The revisions that it replaces. By default, the latest ones from the same origin."""
-    depth: Annotated[int, Meta(ge=1, le=2**30)] = 1
+    depth: Depth = 1
     """One more than that of its deepest parent."""
 
 
@@ -159,4 +161,6 @@ def blanks(record: Record, mark: str = ERASED) -> dict[str, Any]:
 
 
 def blanked(record: Record, mark: str = ERASED) -> Record:
-    return msgspec.structs.replace(record, **blanks(record, mark))
+    """`record` without its text. A memory's topics and files would hint at it, so they go too."""
+    hints: dict[str, Any] = {"topics": [], "files": []} if isinstance(record, Memory) else {}
+    return msgspec.structs.replace(record, **blanks(record, mark), **hints)
