@@ -15,7 +15,7 @@ _SPEAKERS = {
     **dict.fromkeys(("assistant", "gemini", "model", "ai"), "Assistant"),
 }
 _SPOKEN = ("text", "input_text", "output_text")
-# What clients put in the user's mouth.
+# Text that clients add to the user's messages.
 _INJECTED = ("<environment_context>", "<user_instructions>", "<system-reminder>", "# AGENTS.md")
 
 

@@ -1,4 +1,4 @@
-"""Sends a batch to the hub, and accounts for every record."""
+"""Sends what was read to the hub, and accounts for every record."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -6,13 +6,16 @@ from msgspec import Struct
 
 from adapters.importers.import_batch import ImportBatch, Omission
 from adapters.importers.naming import give_ids
-from hub.base.quoting import name
+from hub.base.quoting import name, names
+from hub.brain.operations.review import SearchIndex
 from hub.client import transfer
 from hub.client.sync import Client
 from hub.engine.result import Grid
+from hub.errors import Unavailable
 from hub.oversight.exchange.operations import add_records
 from hub.oversight.exchange.records import Forgetting, Memory, Record, TodoEnd
 
+_SECONDS_PER_POLL = 2
 _COLUMNS = {"memory": "Memories", "handoff": "Handoffs", "todo": "Todos"}
 _REASONS = {"duplicate": "already here", "outdated": "a newer revision is already here"}
 
@@ -31,7 +34,7 @@ class Imported(Struct, kw_only=True):
 
     def for_terminal(self) -> Sequence[str | Grid]:
         counts = f"{self.added:,}, update {self.updated:,} and skip {self.skipped:,}"
-        told = f"Added {self.added:,}, updated {self.updated:,} and skipped {self.skipped:,}."
+        added_line = f"Added {self.added:,}, updated {self.updated:,} and skipped {self.skipped:,}."
         rows = [
             ["(personal)" if project == transfer.PERSONAL else name(project)]
             + [f"{added[kind]:,}" for kind in _COLUMNS]
@@ -39,7 +42,7 @@ class Imported(Struct, kw_only=True):
             if any(added.values())
         ]
         return [
-            f"Would add {counts}. Nothing was changed." if self.dry_run else told,
+            f"Would add {counts}. Nothing was changed." if self.dry_run else added_line,
             Grid(("Project", *_COLUMNS.values()), rows),
             *(f"Skipped {one.count:,}: {one.reason} (first: {one.first})" for one in self.reasons),
             *self.notes,
@@ -49,7 +52,17 @@ class Imported(Struct, kw_only=True):
 def deliver(
     client: Client, batch: ImportBatch, dry_run: bool, advance: Callable[[], None]
 ) -> Imported:
-    for project in batch.records:  # A token that misses one project must import into none.
+    try:
+        return _deliver(client, batch, dry_run, advance)
+    except Unavailable as error:
+        advice = "Run the same import again: it adds what is still missing."
+        raise Unavailable(f"{error.message} {advice}", error.code) from None
+
+
+def _deliver(
+    client: Client, batch: ImportBatch, dry_run: bool, advance: Callable[[], None]
+) -> Imported:
+    for project in batch.records:  # If the token cannot write to one project, import into none.
         client.call(add_records, project, [], dry_run=True)
 
     def counted(records: list[Record]) -> Iterator[Record]:
@@ -89,3 +102,25 @@ def _account(result: Imported, batch: ImportBatch, project: str, report: transfe
             brought.add(subject)
         elif subject not in brought and (position in revised or isinstance(record, TodoEnd)):
             result.updated += 1
+
+
+def other_projects_note(batch: ImportBatch, own: str) -> list[str]:
+    """A warning if nothing went to `own`, the project where the command ran."""
+    projects = batch.projects()
+    if not projects or own in projects:
+        return []
+    return [
+        f"These records are for {names(projects)}, but the project here is {name(own)}, so agents "
+        f"here will not see them. To bring them here, import with --rename OLD={name(own)}, where "
+        "OLD is the source's project."
+    ]
+
+
+def wait_for_embeddings(client: Client, projects: list[str]) -> Iterator[SearchIndex]:
+    """Yields the state of each project's search index until it is complete."""
+    for project in projects:
+        done = False
+        while not done:
+            index = client.search_index(project=project, wait=_SECONDS_PER_POLL)
+            done = index.done
+            yield index

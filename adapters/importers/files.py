@@ -59,7 +59,7 @@ class SourceReader:
 
 
 def rows(text: str, path: Path) -> Iterator[tuple[str, str]]:
-    """Each line that is neither blank nor a comment, after its place."""
+    """The place and text of each line that is neither blank nor a comment."""
     for number, line in enumerate(_LINE.finditer(text), 1):
         if (row := line[1].strip()) and not row.startswith(("#", "//")):
             yield f"{path}, line {number}", row

@@ -35,7 +35,7 @@ class ImportBatch:
         self.has_digests = True
         """Whether the ids are digests of the texts, which the hub must replace."""
         self.undated: set[str] = set()
-        """The records without a key that were given the time of the import."""
+        """The ids of the records that have neither a key nor a time of their own."""
         self._seen: set[str] = set()
         self._default_project = default_project
         self._renames = {fold(old.strip()): new for old, new in renames.items()}
@@ -54,6 +54,9 @@ class ImportBatch:
         if count:
             first = Omission(reason, 0, str(where))
             self.omissions.setdefault(group or reason, first).count += count
+
+    def projects(self) -> list[str]:
+        return [project for project in self.records if project != PERSONAL]
 
     def check_renames(self) -> None:
         """A misspelt name would leave the records in the project that they were to move from."""

@@ -49,7 +49,7 @@ def read(text: str, path: Path, batch: ImportBatch) -> None:
                 batch.undated.add(memory_id)
             _add(batch, now if at is None else at, line, memory_id, where)
             continue
-        if at is None:  # Only what it follows tells a return to an old text from a repetition.
+        if at is None:  # The id includes the previous one, so a return to an old text is new.
             before, follows = latest.get((line.project, line.key), (None, ""))
             memory_id = follows if said == before else repeatable_id("m", memory_id, follows)
             latest[line.project, line.key] = said, memory_id

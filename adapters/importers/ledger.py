@@ -20,7 +20,7 @@ ORIGIN = "export"
 
 
 def read(rows: Iterable[tuple[str, str]], path: Path, batch: ImportBatch) -> None:
-    """`rows` are the lines, each after its place. Several exports may follow each other."""
+    """`rows` are the place and text of each line. Several exports may follow each other."""
     is_whole = batch.has_digests = False
     ids: dict[tuple[str, int], str] = {}
     for where, row in rows:

@@ -50,7 +50,7 @@ def _named_elsewhere(client: Client, project: str, own: set[str]) -> list[Record
 def _matches(
     records: list[Record], synced: list[Record], undated: Collection[str]
 ) -> Iterator[tuple[Record, Record]]:
-    """Pairs that have the same author, key, time and text; or else no text left to compare."""
+    """Pair records by author, key, time and text, or without the text if it is gone."""
     unpaired: defaultdict[object, list[Record]] = defaultdict(list)
     for other in synced:
         unpaired[_signature(other, other.at, other.has_text)].append(other)

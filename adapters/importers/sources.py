@@ -9,7 +9,16 @@ from adapters.importers.engram import records as engram
 from adapters.importers.files import SourceReader, rows
 from adapters.importers.import_batch import ImportBatch
 from adapters.importers.soul import folder as soul
-from hub.errors import Invalid
+from hub.errors import BatonError, Invalid
+
+
+def read_whole(source: Path, batch: ImportBatch) -> None:
+    """Read and check all of `source` before anything is sent."""
+    try:
+        read(source, batch)
+        batch.check_renames()
+    except BatonError as error:
+        raise type(error)(f"{error.message} Nothing was imported.", error.code) from None
 
 
 def read(source: Path, batch: ImportBatch) -> None:
@@ -27,7 +36,7 @@ def read(source: Path, batch: ImportBatch) -> None:
 
 
 def _read_text(text: str, path: Path, batch: ImportBatch) -> None:
-    """It is known by its field names, so that a file that is cut short gets the right error."""
+    """The format is told from field names, not by parsing, so a cut file gets the right error."""
     _, first = next(rows(text, path), ("", ""))
     if not first and path.suffix != ".jsonl":
         raise Invalid(f"{path} is empty.")

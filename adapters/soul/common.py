@@ -17,7 +17,7 @@ from hub.engine.transaction import ReadTransaction, WriteTransaction
 from hub.work.sessions import lifecycle, presence
 
 MOST_MEMORIES = 100
-"""In one list of a call. A call is one transaction, which others wait for."""
+"""The limit for one list in a call. A call is one transaction, which others wait for."""
 
 Agent = Annotated[str, doc("Your name", min_length=1, max_length=64)]
 
@@ -74,5 +74,5 @@ def at_work(tx: ReadTransaction, request: InCheckout) -> list[Session]:
 
 
 def remember(tx: WriteTransaction, fields: Fields) -> Remembered:
-    """Parsed anew, since a text that is put together can hold a secret that its parts hid."""
+    """Parse again to redact again: joining texts can form a secret that no part showed."""
     return save(tx, parse(Remember, fields | {"session": ""}))

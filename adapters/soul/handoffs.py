@@ -80,7 +80,7 @@ def n2_kv_save(tx: WriteTransaction, request: KvSave) -> Reply:
 
 
 def _arrive_again(tx: WriteTransaction, tool: AnyOperation, request: Report) -> Result | None:
-    """Arrive, and return the first result if this is a retry: only the session can tell."""
+    """Join the session. If this call is a retry, return the result of the first try."""
     arrive(tx, request)
     return Retry(tool.name, request, tool.result, "").first_result(tx)
 

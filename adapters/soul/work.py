@@ -108,7 +108,7 @@ def n2_work_log(tx: WriteTransaction, request: WorkLog) -> Reply:
     paths = changes.paths(request.checkout)
     if author := _likeliest_author(tx, request, paths):
         presence.enter(tx, author)
-        author.has_news = False  # They keep for a call that says whose it is.
+        author.has_news = False  # Keep notices for a call that names its agent.
     if note := changes.note(request.checkout):
         remember(tx, note)
     decisions = [text for text in dict.fromkeys(request.decisions) if text.strip()]

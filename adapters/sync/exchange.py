@@ -64,7 +64,7 @@ def sync(client: Client, settings: Settings, root: Path, choices: Choices) -> Ou
 
 
 def _mark_heads(run: SyncRun) -> None:
-    """A hub that was replaced, or restored from a backup, may lack what was imported before."""
+    """Note where each ledger ends. If the hub was replaced or restored, start again."""
     noted = {known.project for known in run.index.files().values()}
     for project in sorted(noted | set(run.index.progress)):
         progress = run.index.progress[project]

@@ -17,7 +17,7 @@ _FULL_FILE_BYTES = 1024 * 1024
 def export_new(
     run: SyncRun, project: str, recipients: list[str], may_export: Callable[[], bool]
 ) -> bool:
-    """Says whether it was allowed. `may_export` is asked only if there is something to export."""
+    """Returns False if the user declined. `may_export` is asked only if something is new."""
     progress = run.index.progress[project]
     if recipients != progress.recipients:
         # A new reader needs the whole history in files that their key opens.
@@ -33,7 +33,10 @@ def export_new(
 
 
 def scrub(run: SyncRun, project: str, recipients: list[str], *, tracked_too: bool) -> None:
-    """What git already has is left alone unless the user asks, since merges rely on that."""
+    """Replace files that hold erased text, or plain text where the folder is now encrypted.
+
+    Files that git tracks are left alone unless the user asks, since changing them can conflict.
+    """
     known = {name: each for name, each in run.index.files().items() if each.project == project}
     faults = {
         "Erased text is still in": run.index.with_erased_text(project),
@@ -48,7 +51,7 @@ def scrub(run: SyncRun, project: str, recipients: list[str], *, tracked_too: boo
         run.index.drop_file(name, project)
     if replaced:
         export_new(run, project, recipients, lambda: True)
-    for name in sorted(replaced):  # Only now, when all else that they held is in other files.
+    for name in sorted(replaced):  # Delete last, once their other records are in new files.
         (run.folder.records / name).unlink()
         run.outcome.removed.append(name)
     for fault, found in faults.items():

@@ -26,7 +26,7 @@ class Header(Struct, kw_only=True):
     format: int
     project: str
     records: Annotated[int, Meta(ge=0)]
-    """How many lines follow. It exposes a cut and, unlike a checksum, survives CRLF."""
+    """How many lines follow. It shows a truncated file and, unlike a checksum, survives CRLF."""
     recipients: list[str] = []
 
 

@@ -13,13 +13,13 @@ from hub.base.files import PRIVATE, write_whole
 from hub.base.ids import new_id
 from hub.errors import Invalid
 
-# These bytes never change: two clones that add the same file merge, and two that differ do not.
+# Never change these bytes: two clones that add different versions would conflict in git.
 _ATTRIBUTES = b"*.age binary\n"
 
 
 class Folder:
     def __init__(self, root: Path, *, everything: bool = False) -> None:
-        """The files of `--all` have their own place, where no project's sync mistakes them."""
+        """`--all` uses its own subfolder, so that a project's sync never reads its files."""
         self.root = root
         self.everything = everything
         self.records = root / ("everything" if everything else "records")
@@ -56,7 +56,7 @@ class Folder:
         return name, _stamp((self.records / name).stat())
 
     def write(self, path: Path, content: bytes) -> None:
-        """In one step. A project's files are as readable as their folder; others are private."""
+        """Write atomically. A project's files get their folder's mode; others are private."""
         path.parent.mkdir(parents=True, exist_ok=True)
         mode = PRIVATE if self.everything else path.parent.stat().st_mode & 0o666
         write_whole(path, content, mode)
@@ -65,7 +65,7 @@ class Folder:
     def repository(self) -> Path | None:
         """The git folder of the repository that would carry these files."""
         nearest = next(path for path in (self.root, *self.root.parents) if path.exists())
-        # Without git's help, since personal memories must stay out even where git will not run.
+        # Look for .git directly: personal memories must stay out even where git cannot run.
         if not any((path / ".git").exists() for path in (nearest, *nearest.parents)):
             return None
         if git(str(nearest), "check-ignore", "-q", str(self.records / f"any{PLAIN}")) is not None:

@@ -40,7 +40,7 @@ def import_new(run: SyncRun) -> Counter[str]:
         elif known.settled and known.stamp == stamps[name]:
             del stamps[name]
     chosen = _select_files(run, stamps)
-    for file in chosen.values():  # Erasures go first, so that their text never lands.
+    for file in chosen.values():  # Erasures go first, so that erased text is never stored.
         with suppress(Forbidden):  # Importing the file reports it.
             run.outcome.imported += transfer.send(run.client, file.project, file.erasures).added
     kept_out: dict[str, int] = {}
@@ -65,7 +65,7 @@ def import_new(run: SyncRun) -> Counter[str]:
 
 
 def _select_files(run: SyncRun, stamps: dict[str, str]) -> dict[str, _Selected]:
-    """The files to import."""
+    """Read the new files once, to find which can be imported and what they erase."""
     known, hub_projects = run.index.files(), cache(run.hub_projects)
     chosen: dict[str, _Selected] = {}
     others: set[str] = set()

@@ -16,7 +16,7 @@ from hub.storage.sql import Queries, pack, unpack
 
 SQL = Queries(__file__, "index")
 
-_PATIENCE_SECONDS = 120
+_LOCK_WAIT_SECONDS = 120  # How long to wait for another sync of this folder.
 
 
 class IndexedFile(NamedTuple):
@@ -33,6 +33,7 @@ class Progress(Struct):
     """The folder holds all that lies before this cursor."""
     recipients: list[str] = []
     allowed: bool = False
+    """Whether the user has agreed to export this project."""
 
 
 class Index:
@@ -87,7 +88,7 @@ class Index:
 def open_index(path: Path) -> Iterator[Index]:
     """One transaction: it keeps out other syncs, and a sync that breaks off notes nothing."""
     try:
-        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)) as db:
+        with closing(sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)) as db:
             db.executescript(f"PRAGMA foreign_keys = ON; {SQL.schema}; BEGIN IMMEDIATE")
             index = Index(db)
             yield index

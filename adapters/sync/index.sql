@@ -22,7 +22,7 @@ INSERT INTO files (name, stamp, project, recipients, settled) VALUES (?, ?, ?, ?
 -- drop_file: A file is gone, and its records with it.
 DELETE FROM files WHERE name = ?;
 
--- drop_project: Nothing that was noted about a project holds.
+-- drop_project: Forget a project's files.
 DELETE FROM files WHERE project = ?;
 
 -- add_record: A file holds a record.

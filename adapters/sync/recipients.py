@@ -1,4 +1,4 @@
-"""Whom new files are encrypted to.
+"""The keys that new files are encrypted to.
 
 The folder lists the keys, but anyone who can push can change that list, and an old branch has
 none. So this machine keeps the keys that its user accepted, for all of a repository's checkouts.
@@ -23,10 +23,10 @@ class Recipients:
 
     def add(self, keys: Sequence[str]) -> None:
         """List and accept keys that the user named."""
-        named = _spelled(keys)
+        named = _normalised(keys)
         listed = self._listed()
         accepted = self._accepted() or listed
-        # A file a key, named after it, so that two people who add keys never conflict.
+        # Each key has its own file, so that two people who add keys never conflict.
         for key in {*named, *(listed or accepted)} - {*listed}:
             self._folder.write(self._folder.recipients / f"{digest(key)}.txt", f"{key}\n".encode())
         self._accept(accepted + named)
@@ -71,10 +71,10 @@ def _read(path: Path) -> list[str]:
     if path.is_symlink() or not path.is_file() or path.stat().st_size > _LARGEST_LIST:
         raise Invalid(f"{path} must be a plain file of at most 64 KiB that lists public keys.")
     text = path.read_text(encoding="utf-8-sig", errors="replace")
-    return _spelled(encryption.key_lines(text), str(path))
+    return _normalised(encryption.key_lines(text), str(path))
 
 
-def _spelled(keys: Sequence[str], place: str = "") -> list[str]:
-    """Valid keys in one spelling: an SSH key without its comment."""
+def _normalised(keys: Sequence[str], place: str = "") -> list[str]:
+    """Check and normalise keys. An SSH key loses its comment."""
     encryption.parse_recipients(keys, place)
     return [" ".join(key.split()[:2]) if "ssh-" in key else key.strip().lower() for key in keys]

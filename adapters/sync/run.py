@@ -41,10 +41,12 @@ class Outcome(Struct, kw_only=True):
         if not (self.imported or self.exported or self.removed):
             is_whole = not (self.skipped or self.refused or self.declined)
             return f"Nothing new{': up to date with' if is_whole else ' from'} {self.folder}."
-        told = f"Imported {plural(self.imported, 'record')} and exported {self.exported:,}."
+        line = f"Imported {plural(self.imported, 'record')} and exported {self.exported:,}."
         if self.removed:
-            told += f" Replaced {plural(len(self.removed), 'file')}."
-        return told + (f" New in {self.folder}: {names(self.written, 2)}." * bool(self.written))
+            line += f" Replaced {plural(len(self.removed), 'file')}."
+        if self.written:
+            line += f" New in {self.folder}: {names(self.written, 2)}."
+        return line
 
     def warnings(self) -> list[str]:
         lines = [f"Skipped {s.file}, line {s.line}: {s.reason}" for s in self.skipped[:_LISTED]]

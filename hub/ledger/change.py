@@ -9,7 +9,7 @@ from hub.storage.sql import Sql
 
 ERASED = "[erased]"
 WITHHELD = "[withheld]"
-"""In place of a text that was no longer in force when another hub passed on its record."""
+"""Stands for a text that another hub left out of a record, as it was no longer in force."""
 BLANKS = (ERASED, WITHHELD)
 
 
@@ -57,7 +57,7 @@ class Change(Struct, kw_only=True):
     prose: ClassVar[tuple[str, ...]] = ()
     """The text fields that stay out of the leaf, so that they can be erased."""
     routine: ClassVar[bool] = False
-    """Whether it is routine: folded away when people read, and no concern of `Log.finds_any`."""
+    """Routine entries are folded away when people read, and do not reset `Log.finds_any`."""
 
     def apply(self, db: Sql, stamp: Stamp) -> None:
         """Write the tables. `db` binds `:log`, `:entry` and `:at`; nothing else may be read."""
@@ -81,7 +81,7 @@ class Table(Struct, frozen=True):
     prose: Mapping[str, str] = {}
     """Each column that copies prose, and the column that says from which entry."""
     live: tuple[str, ...] = ()
-    """Columns that hold liveness, which replay leaves at their defaults."""
+    """Columns that are written outside the ledger, so replay leaves them at their defaults."""
 
 
 KINDS: dict[str, type[Change]] = {}

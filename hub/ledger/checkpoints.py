@@ -66,7 +66,7 @@ def sign(seed: bytes, origin: str, size: int, root: bytes) -> str:
 
 
 def _tidy(text: str) -> str:
-    """Without what editors, git and the clipboard add."""
+    """Remove the byte order mark, CRLF and spaces that editors, git and the clipboard add."""
     lines = text.removeprefix("\ufeff").strip().splitlines()
     return "".join(f"{line.strip()}\n" for line in lines)
 
@@ -93,7 +93,9 @@ class Receipt(Struct):
     extra: bytes = b""
 
     def __str__(self) -> str:
-        lines = [PROOF_HEADER, *[f"extra {b64(self.extra)}"] * bool(self.extra)]
+        lines = [PROOF_HEADER]
+        if self.extra:
+            lines.append(f"extra {b64(self.extra)}")
         lines += [f"index {self.index}", *map(b64, self.hashes), "", self.checkpoint]
         return "\n".join(lines)
 

@@ -132,6 +132,8 @@ class Unreadable(Change):
 
 
 class _Readable(Opened):
+    """Keeps the public form that `open_stored` has already made."""
+
     shown: Entry
 
     def public(self) -> Entry:
@@ -143,7 +145,7 @@ def open_stored(index: int, leaf: bytes, prose: str | None) -> Opened:
     try:
         opened = unseal(leaf, prose)
         if opened.stamp.index == index:
-            # A field of the right type may still hold nonsense, which only describing it shows.
+            # Describing it now catches a field that has the right type but a bad value.
             return _Readable(opened.stamp, opened.change, opened.erased, opened.public())
     except (ValueError, TypeError, LookupError, OverflowError):
         pass

@@ -32,7 +32,7 @@ def entries_from(db: Sql, start: int, limit: int) -> list[Opened]:
 
 
 class Log:
-    """One log, locked for the rest of a transaction. Time stands still while it is."""
+    """One log, locked for the rest of a transaction. All its new entries get one time."""
 
     def __init__(self, tx: Tx, name: str) -> None:
         tx.lock(name)
@@ -44,7 +44,7 @@ class Log:
         self._found: dict[str, bool] = {}
 
     def finds_any(self, query: str) -> bool:
-        """Whether `query` has a row. It is asked again only after a change that is not routine."""
+        """Whether `query` has a row. The answer is cached until a change that is not routine."""
         if query not in self._found:
             self._found[query] = bool(self.db.rows(query))
         return self._found[query]

@@ -1,14 +1,14 @@
 -- head: A log's size and frontier.
 SELECT size, frontier FROM logs WHERE log = :log;
 
--- set_head: Record that a log grew, and how far its clock has ever stepped back.
+-- set_head: Record that a log grew, and the furthest that the clock has ever stepped back.
 INSERT INTO logs (log, size, frontier, latest) VALUES (:log, :size, :frontier, :now)
 ON CONFLICT (log) DO UPDATE
 SET size = excluded.size, frontier = excluded.frontier,
     latest = CASE WHEN :now > logs.latest THEN :now ELSE logs.latest END,
     skew = CASE WHEN logs.latest - :now > logs.skew THEN logs.latest - :now ELSE logs.skew END;
 
--- add_entry: The unique index refuses a second entry at the same place.
+-- add_entry: A new entry. The unique index refuses a second entry at the same place.
 INSERT INTO entries (log, idx, at, kind, agent, handle, leaf, salt, prose, hashes)
 VALUES (:log, :idx, :now, :kind, :agent, :handle, :leaf, :salt, :prose, :hashes);
 
@@ -31,5 +31,5 @@ ORDER BY idx LIMIT :limit;
 -- hashes: The hashes stored with some entries.
 SELECT idx, hashes FROM entries WHERE log = :log AND idx IN :entries;
 
--- destroy_prose: Without the salt, not even a right guess at the text can be confirmed.
+-- destroy_prose: Erase text. The salt goes too, so that no guess at the text can be confirmed.
 UPDATE entries SET prose = NULL, salt = NULL WHERE log = :log AND idx IN :entries;

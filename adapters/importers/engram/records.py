@@ -93,7 +93,7 @@ def _add_memory(
     common = _authorship(found, item.session_id)
     common |= {"key": key} if key else {"memory": repeatable_id("m", ORIGIN, name)}
     if item.deleted_at:
-        # The text stays behind. The mark keeps it out if an older copy is imported later.
+        # Import only a forgetting, which keeps the text out if an older copy is imported later.
         common["at"] = rfc3339(max(found.at, parse_time(item.deleted_at, where)) + 1)
         batch.add(project, where, type="forgetting", id=repeatable_id("f", ORIGIN, name), **common)
         batch.skip("deleted in Engram", where)

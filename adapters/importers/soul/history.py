@@ -132,17 +132,17 @@ def current(periods: list[WorkPeriod], board: Board, path: Path) -> int:
     """The place of the period that the board calls its handoff. It is added if it is missing."""
     last = board.handoff
     todos = [*last.todo, *(f"Blocked: {blocker}" for blocker in last.blockers)]
-    said = WorkPeriod(
+    last_period = WorkPeriod(
         path=path,
         agent=last.by or board.updated_by,
         at=parse_time(board.updated_at, path),
         summary=last.summary,
     )
-    if not (said.summary or todos):
+    if not (last_period.summary or todos):
         return 0
-    copies = [place for place, period in enumerate(periods) if _is_copy(said, period)]
+    copies = [place for place, period in enumerate(periods) if _is_copy(last_period, period)]
     if not copies:
-        periods.insert(place := bisect_right(periods, said.at, key=_time), said)
+        periods.insert(place := bisect_right(periods, last_period.at, key=_time), last_period)
         copies = [place]
     place = max(copies, key=lambda place: (periods[place].in_ledger, place))
     periods[place].todos = [*periods[place].todos, *todos]

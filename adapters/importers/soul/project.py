@@ -14,7 +14,7 @@ from hub.base.times import DAY, SECOND, rfc3339
 
 
 class Project:
-    """Collects a project's files. None means much without the others."""
+    """Collects a project's files. They repeat each other, so all are read before any is used."""
 
     def __init__(self, reader: SourceReader) -> None:
         self._reader = reader

@@ -1,6 +1,6 @@
 """`baton erase` and `baton erasures`."""
 
-from typing import Any
+from typing import Any, Literal
 
 import click
 import msgspec
@@ -75,7 +75,7 @@ def erasures(
     waiting = here.client.call(proposals.erasures, project, list(ids))
     if not (waiting.erasures and (accept or refuse)):
         return report(waiting)
-    decision = "accept" if accept else "refuse"
+    decision: Literal["accept", "refuse"] = "accept" if accept else "refuse"
     decided: list[str] = []
     # A listing has a limit, so a long one is decided a page at a time.
     while listed := [each.id for each in waiting.erasures if each.id not in decided]:

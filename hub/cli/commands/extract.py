@@ -3,21 +3,16 @@
 from pathlib import Path
 
 import click
-from msgspec import Struct
 
-from adapters.extract.model import Finding
+from adapters.extract.model import Extractor
 from adapters.extract.operations import author
+from adapters.extract.storing import Report, as_memory, store
+from adapters.extract.transcripts import read_transcript
 from hub.base.discovery.environment import login_name
 from hub.base.names import agent_of
-from hub.base.redaction.masking import redact
-from hub.base.times import rfc3339, system_clock
 from hub.cli.context import Here, in_project, json_option, session_option
 from hub.cli.output import say, say_json, show
-from hub.client import transfer
 from hub.engine.result import Grid
-from hub.errors import Invalid
-from hub.oversight.exchange.checking import checked
-from hub.oversight.exchange.records import Memory, as_dict, stable_id
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -50,11 +45,12 @@ def extract(
     It is off until BATON_EXTRACT_URL and BATON_EXTRACT_MODEL are set. The transcript, with
     credentials redacted, is sent to that service.
     """
-    from adapters.extract.model import Extractor
-    from adapters.extract.transcripts import read_transcript
-
     findings = Extractor(here.settings, prompt).findings(read_transcript(transcript))
-    report = store(here, findings, agent or "", handle or "", dry_run)
+    report = Report()
+    if findings:
+        project, agent, handle = _authorship(here, agent or "", handle or "")
+        memories = [as_memory(finding, agent, handle) for finding in findings]
+        report = store(here.client, lambda: project or here.project, memories, dry_run=dry_run)
     if as_json:
         say_json(report)
     elif report.memories:
@@ -67,55 +63,10 @@ def extract(
         say("Nothing in this conversation is worth remembering.")
 
 
-class Extracted(Struct):
-    id: str
-    kind: str
-    scope: str
-    text: str
-
-
-class Report(Struct):
-    memories: list[Extracted]
-    added: int = 0
-    skipped: int = 0
-
-
-def store(here: Here, findings: list[Finding], agent: str, handle: str, dry_run: bool) -> Report:
-    """The same text has the same id, so reading a longer transcript adds only what is new."""
+def _authorship(here: Here, agent: str, handle: str) -> tuple[str, str, str]:
+    """The project, agent and handle. A named session supplies what the options leave out."""
     project = ""
-    if findings and here.named_session:
+    if here.named_session:
         named = here.client.call(author, session=here.named_session)
         project, agent, handle = named.project, agent or named.agent, handle or named.handle
-    agent = agent or agent_of(handle) or login_name()
-    report = Report([])
-    records: dict[str, list[Memory]] = {}
-    found: list[tuple[Memory, str]] = []
-    for finding in findings:
-        text = redact(finding.text.strip())
-        record = Memory(
-            id=stable_id("m", "extract", text.casefold()),
-            at=rfc3339(system_clock()),
-            agent=agent,
-            handle=handle,
-            origin="extract",
-            kind=finding.kind,
-            text=text,
-            topics=finding.topics,
-        )
-        checked(as_dict(record))  # All are checked before any is stored.
-        # What someone said of their own habits in a chat is not the team's to read.
-        scope = "personal" if finding.kind == "preference" else "project"
-        records.setdefault(scope, []).append(record)
-        found.append((record, scope))
-    for scope, batch in records.items():
-        place = transfer.PERSONAL if scope == "personal" else project or here.project
-        ids = transfer.ids_for(here.client, place, [record.id for record in batch])
-        for record in batch:
-            record.id = ids[record.id]
-        sent = transfer.send(here.client, place, batch, dry_run=dry_run)
-        if refusal := next((skip for skip in sent.skipped if skip.code != "duplicate"), None):
-            raise Invalid(f"The hub refused {refusal.id}: {refusal.reason}", refusal.code)
-        report.added += sent.added
-        report.skipped += len(sent.skipped)
-    report.memories = [Extracted(one.id, one.kind, scope, one.text) for one, scope in found]
-    return report
+    return project, agent or agent_of(handle) or login_name(), handle

@@ -84,7 +84,7 @@ def _say_json_line(entry: Entry) -> None:
 
 
 def _follow(here: Here, fetch: Callable[..., LedgerPage], report: Callable[[Entry], None]) -> None:
-    """The feed says when to look, and the hub filters, exactly as it does for a page."""
+    """The feed only says when to look. Entries come from `ledger`, so the same filters apply."""
     page = fetch()
     for entry in reversed(page.entries):
         report(entry)
@@ -92,7 +92,7 @@ def _follow(here: Here, fetch: Callable[..., LedgerPage], report: Callable[[Entr
     try:
         for event in here.connection.follow(page.project, seen):
             while seen < event["index"]:
-                page = fetch(order="oldest", cursor=str(seen) * (seen >= 0), limit=MAX_ITEMS)
+                page = fetch(order="oldest", cursor=str(seen) if seen >= 0 else "", limit=MAX_ITEMS)
                 for entry in page.entries:
                     report(entry)
                 seen = int(page.cursor or max(page.size - 1, event["index"]))
@@ -127,12 +127,12 @@ def export(
     A whole ledger in jsonl is signed: `baton verify FILE` checks it with no hub, and `baton import`
     reads it. Markdown folds routine entries away unless you add --all.
     """
+    # Imported here to keep `baton ledger` quick to start.
     from hub import app
-
-    app.register_ledger()
     from hub.cli.export_formats import WRITERS, Download
     from hub.cli.progress import progress_bar
 
+    app.register_ledger()
     path = Path(target) if (target := output or file or "-") != "-" else None
     if path and not path.parent.is_dir():
         raise Invalid(f"There is no folder {path.parent} to write {path.name} in.")

@@ -1,6 +1,5 @@
 """`baton import`."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,18 +9,14 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from adapters.importers import sources
-from adapters.importers.delivery import deliver
+from adapters.importers.delivery import deliver, other_projects_note, wait_for_embeddings
 from adapters.importers.import_batch import ImportBatch
 from hub import app
 from hub.base.discovery.checkout import find_project
 from hub.base.names import project_name
-from hub.base.quoting import name, names
 from hub.cli.context import Here, json_option
 from hub.cli.output import say_json, show
-from hub.client.transfer import PERSONAL
-from hub.errors import BatonError, Unavailable
-
-_SECONDS_PER_LOOK = 2
+from hub.errors import BatonError
 
 
 def _pairs(context: object, option: object, values: tuple[str, ...]) -> dict[str, str]:
@@ -60,51 +55,24 @@ def import_(
     FILE is never changed. If any of it is bad, none of it is imported. Importing it again adds
     only what is new.
     """
-
-    run_import(Here(project), source, renames, dry_run=dry_run, wait=wait, as_json=as_json)
-
-
-def run_import(
-    here: Here,
-    source: Path,
-    renames: Mapping[str, str],
-    *,
-    dry_run: bool,
-    wait: bool,
-    as_json: bool,
-) -> None:
     app.register_ledger()  # The source may be an exported ledger.
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    here = Here(project)
+    with _progress_bar() as bar:
         task = bar.add_task("Reading", total=None)
         batch = ImportBatch(lambda: here.project, renames)
-        try:
-            sources.read(source, batch)
-            batch.check_renames()
-        except BatonError as error:
-            raise type(error)(f"{error.message} Nothing was imported.", error.code) from None
+        sources.read_whole(source, batch)
 
         bar.reset(task, description="Importing", total=sum(map(len, batch.records.values())))
-        client = here.client
-        try:
-            result = deliver(client, batch, dry_run, partial(bar.advance, task))
-        except Unavailable as error:
-            advice = "Run the same import again: it adds what is still missing."
-            raise Unavailable(f"{error.message} {advice}", error.code) from None
-
+        result = deliver(here.client, batch, dry_run, partial(bar.advance, task))
         with suppress(BatonError):  # This folder may belong to no project.
             own = here.named_project or find_project(here.checkout, remember=False)[0]
-            result.notes += _elsewhere(batch, project_name(own))
+            result.notes += other_projects_note(batch, project_name(own))
+
         if wait and not dry_run:
             # Any project's index includes the caller's personal memories.
-            for project in _projects(batch) or [here.project]:
-                look = partial(client.search_index, project=project, wait=_SECONDS_PER_LOOK)
-                while not (index := look()).done:
-                    done = index.documents - index.pending
-                    bar.update(task, description="Embedding", total=index.documents, completed=done)
+            for index in wait_for_embeddings(here.client, batch.projects() or [here.project]):
+                done = index.documents - index.pending
+                bar.update(task, description="Embedding", total=index.documents, completed=done)
             result.notes.append(index.search)
     if as_json:
         say_json(result)
@@ -112,16 +80,7 @@ def run_import(
         show(result.for_terminal())
 
 
-def _projects(batch: ImportBatch) -> list[str]:
-    return [project for project in batch.records if project != PERSONAL]
-
-
-def _elsewhere(batch: ImportBatch, own: str) -> list[str]:
-    projects = _projects(batch)
-    if not projects or own in projects:
-        return []
-    return [
-        f"These records are for {names(projects)}, but the project here is {name(own)}, so agents "
-        f"here will not see them. To bring them here, import with --rename OLD={name(own)}, where "
-        "OLD is the source's project."
-    ]
+def _progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

@@ -29,7 +29,7 @@ async def _work(job: Job) -> None:
     database = choose_database(Settings())
     try:
         async with database.opened():
-            # Opening and mending take the write lock, and must not dawdle while they have it.
+            # Opening and mending hold the write lock, so they run at normal priority.
             if hasattr(os, "nice") and not job.mend:
                 os.nice(_NICENESS)
             _report(await inspect(database, job, _report))

@@ -1,4 +1,4 @@
-"""Options that several of these commands share."""
+"""Options of the commands that read the ledger."""
 
 from collections.abc import Callable
 from typing import Any

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from adapters.sync import FOLDER
+from adapters.sync import FOLDER, exchange
+from hub.base import encryption
 from hub.base.quoting import printable
 from hub.base.settings import Settings
 from hub.cli.context import Here, json_option, project_option
@@ -56,8 +57,6 @@ def sync(
 
     Imports what is new in the folder, then exports what is new here. Commit the folder to share it.
     """
-    from adapters.sync import exchange
-
     if everything and (project or not directory or directory.name == FOLDER):
         raise Invalid(f"--all needs --dir with a private folder, not {FOLDER}, and no --project.")
     if import_only and (recipients or plain or scrub):
@@ -102,8 +101,6 @@ def _confirm(question: str) -> bool:
 @click.command()
 def keygen() -> None:
     """Print your public key for encrypted sync files and backups, making the pair if need be."""
-    from hub.base import encryption
-
     path = encryption.own_identity_file(Settings())
     if not path.exists():
         encryption.create_identity(path)

@@ -97,6 +97,8 @@ class ProseHidden(Change):
 
 
 class ProseShown(Change):
+    """Puts hidden text back in the tables, after its erasure was refused."""
+
     kind = "erasure.undone"
 
     entries: list[int]
@@ -118,6 +120,8 @@ class ProseShown(Change):
 
 
 class ProseErased(Change):
+    """Destroys the text of some entries, and the tables' copies of it."""
+
     kind = "erasure"
 
     entries: list[int]

@@ -1,4 +1,4 @@
--- note: An erasure is proposed, or made here. One that is accepted stays as it is.
+-- note: Record an erasure, proposed or made here. An accepted one is never overwritten.
 INSERT INTO erasures (log, id, generation, state, origin, agent, handle, at, changed_at, entry)
 VALUES (:log, :id, :generation, :state, :origin, :agent, :handle, :made, :at, :entry)
 ON CONFLICT (log, id, generation) DO UPDATE
@@ -7,11 +7,11 @@ SET state = excluded.state, origin = excluded.origin, agent = excluded.agent,
     entry = excluded.entry
 WHERE erasures.state <> 'accepted';
 
--- decide: A person accepts or refuses it.
+-- decide: Mark an erasure as accepted or refused.
 UPDATE erasures SET state = :state, changed_at = :at, entry = :entry
 WHERE log = :log AND id = :id AND generation = :generation;
 
--- drop_hidden: Text that was set aside is back in its place, or destroyed.
+-- drop_hidden: Delete the saved copy of hidden text, once it is restored or erased.
 DELETE FROM hidden_texts WHERE log = :log AND saved IN :entries;
 
 -- columns: The fields of `Erasure`.
@@ -21,7 +21,7 @@ FROM erasures AS e WHERE e.log = :log;
 -- exactly: One erasure.
 {columns} AND e.id = :id AND e.generation = :generation;
 
--- covering: The erasure that stands over a text, an accepted one first.
+-- covering: The erasure that covers a text. An accepted one comes before a proposed one.
 {columns} AND e.id IN (:record, :memory) AND e.state <> 'refused'
   AND (e.id = :record AND e.generation = 0 OR e.id = :memory AND e.generation > :generation)
 ORDER BY e.state, e.generation DESC LIMIT 1;
@@ -35,7 +35,7 @@ ORDER BY e.state, e.generation DESC LIMIT 1;
 SELECT max(generation) FROM erasures
 WHERE log = :log AND id = :id AND at < :before AND state <> 'refused';
 
--- greatest_generation: The greatest that any of its revisions or erasures has, even a refused one.
+-- greatest_generation: The highest among a memory's revisions and erasures, even refused ones.
 SELECT max(generation) FROM (
     SELECT generation FROM memories WHERE log = :log AND id = :id
     UNION ALL SELECT generation FROM erasures WHERE log = :log AND id = :id
@@ -60,7 +60,7 @@ WHERE log = :log AND kind <> '';
 -- text_columns: The fields of `Text`.
 SELECT t.saved, length(e.leaf) + length(e.prose), t.rev, t.generation, t.is_blank, {is_hidden};
 
--- not_destroyed: Its entry still has prose.
+-- not_destroyed: Keeps the rows `t` whose entry still has its prose.
 CROSS JOIN entries AS e WHERE e.log = :log AND e.idx = t.saved AND e.prose IS NOT NULL;
 
 -- texts: What is left to erase of a memory, handoff or todo, the newest first.
@@ -80,18 +80,18 @@ WHERE log = :log AND idx IN :entries AND prose IS NOT NULL ORDER BY idx;
 -- hidden: Which of some entries have their text set aside.
 SELECT DISTINCT saved FROM hidden_texts WHERE log = :log AND saved IN :entries;
 
--- hiding: What has text set aside.
+-- hiding: The memories, handoffs and todos that have hidden text.
 SELECT DISTINCT subject FROM hidden_texts WHERE log = :log ORDER BY subject;
 
 -- count_hidden: How many texts are set aside.
 SELECT count(DISTINCT saved) FROM hidden_texts WHERE log = :log;
 
--- undecided: What has an erasure that waits.
+-- undecided: The memories, handoffs and todos that have an undecided erasure.
 SELECT DISTINCT coalesce((SELECT id FROM memories WHERE log = :log AND rev = e.id), e.id)
 FROM erasures AS e WHERE e.log = :log AND e.state = 'proposed' ORDER BY 1;
 
 -- chats: The chats that were told something since some time.
 SELECT DISTINCT handle FROM said WHERE log = :log AND at >= :since;
 
--- forget_digests: Drop the digests of it.
+-- forget_digests: Drop the digests of what one chat was told since some time.
 DELETE FROM said WHERE log = :log AND handle = :handle AND at >= :since;

@@ -42,7 +42,7 @@ class Text(Struct):
 
 
 def covering(db: Sql, record: str, memory: str, generation: int) -> Erasure | None:
-    """The erasure, proposed or accepted, that stands over a revision, handoff or todo."""
+    """The erasure, proposed or accepted, that covers a revision, handoff or todo."""
     return db.one(Erasure, SQL.covering, record=record, memory=memory, generation=generation)
 
 
@@ -51,7 +51,7 @@ def proposed(db: Sql, subject: str) -> list[Erasure]:
 
 
 def texts(db: Sql, subject: str) -> list[tuple[Text, Erasure | None]]:
-    """The texts of a memory, handoff or todo, each with the erasure that stands over it."""
+    """The texts of a memory, handoff or todo, each with the erasure that covers it."""
     found = db.all(Text, SQL.texts, id=subject)
     return [(text, covering(db, text.record, subject, text.generation)) for text in found]
 

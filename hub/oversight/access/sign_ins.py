@@ -59,7 +59,7 @@ class SignIns:
         return await self._hub.service(Access).by_id(token_id)
 
     async def end(self, browser: str) -> None:
-        await self._hub.write("", lambda c: c.db.run(SQL.remove_sign_in, hash=hash_of(browser)))
+        await self._hub.write("", lambda tx: tx.db.run(SQL.remove_sign_in, hash=hash_of(browser)))
 
     def _add(self, db: Sql, secret: str, token_id: str, lifetime: int) -> None:
         seal = self._seal(secret, token_id)
@@ -74,7 +74,7 @@ class SignIns:
         return None
 
     def _seal(self, secret: str, token_id: str) -> str:
-        """The hub's own token is never revoked, only replaced. That must end its sign-ins too."""
+        """Binds a sign-in to the hub's own token, so that replacing that token ends it."""
         if token_id != OWNER.token_id:
             return ""
         key = self._hub.service(OwnerTokens).token.encode()

@@ -2,14 +2,14 @@
 INSERT INTO sign_ins (hash, token_id, seal, expires_at)
 VALUES (:hash, :token_id, :seal, :now + :lifetime);
 
--- find_sign_in: Whose it is, while it lasts.
+-- find_sign_in: The token that a link or browser stands for, unless it has expired.
 SELECT token_id, seal FROM sign_ins WHERE hash = :hash AND expires_at > :now;
 
 -- remove_sign_in: A link was used, or a browser signed out.
 DELETE FROM sign_ins WHERE hash = :hash;
 
--- purge_sign_ins: Those that have run out.
+-- purge_sign_ins: Delete the expired ones.
 DELETE FROM sign_ins WHERE expires_at <= :now;
 
--- remove_all_sign_ins: After a restore.
+-- remove_all_sign_ins: Delete them all, after a restore.
 DELETE FROM sign_ins;

@@ -1,16 +1,16 @@
 -- create_migrations: The table of applied migrations, before any is applied.
 CREATE TABLE migrations (version INTEGER PRIMARY KEY);
 
--- mark_applied: Have these migrations skipped.
+-- mark_applied: Mark migrations as applied, so that `migrate` skips them.
 INSERT INTO migrations SELECT value FROM EACH(:versions);
 
--- mark_missing: Record that they were.
+-- mark_missing: Take that mark off the skipped migrations again.
 DELETE FROM migrations WHERE version IN :versions;
 
--- tables: Those that a backup copies.
+-- tables: The tables that a backup copies.
 SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'migrations' ORDER BY rowid;
 
--- columns: Those of one table.
+-- columns: The columns of one table.
 SELECT name FROM pragma_table_info(:name);
 
 -- is_a_hub: Fails on a file that is not a hub's database.
@@ -19,8 +19,8 @@ SELECT version FROM migrations, logs LIMIT 1;
 -- has_data: Whether restoring would overwrite something.
 SELECT 1 FROM logs UNION ALL SELECT 1 FROM tokens LIMIT 1;
 
--- clear_hub_values: A hub writes some when it starts, before it has any data.
+-- clear_hub_values: Make room for the backup's values. Even an empty hub writes some at start.
 DELETE FROM hub_values;
 
--- entries: How many there are, in all logs.
+-- entries: How many entries there are, in all logs.
 SELECT coalesce(sum(size), 0) FROM logs;

@@ -1,4 +1,7 @@
-"""A SQLite database with no name on disk. A named one could outlive a kill, and so `erase`."""
+"""A SQLite database with no name on disk.
+
+A named file could be left behind by a crash, and keep text that is erased later.
+"""
 
 import asyncio
 import shutil
@@ -20,14 +23,14 @@ _COPIES = ("backup.db", "backup.db.gz", "download", "decrypted", "restore.db")
 
 
 class Scratch:
-    """In `file`, which has no name, or else in memory."""
+    """A database in `file`, which has been unlinked, or in memory if `file` is None."""
 
     def __init__(self, connection: sqlite3.Connection, file: IO[bytes] | None) -> None:
         self.connection = connection
         self._file = file
 
     def fill(self, chunks: Iterable[bytes]) -> None:
-        """Become the database that has these bytes. Call it before any statement."""
+        """Load the bytes of a database file. Call it before any statement."""
         if self._file is None:
             self.connection.deserialize(b"".join(chunks))
         else:
@@ -58,7 +61,7 @@ def in_memory() -> Iterator[Scratch]:
 
 @contextmanager
 def _unlinked(folder: Path) -> Iterator[Scratch]:
-    # SQLite opens files only by name, so this one has a name for as long as it is empty.
+    # SQLite opens files only by name, so the file is unlinked once open, while still empty.
     with NamedTemporaryFile(dir=folder, delete=False) as file:
         try:
             connection = _connect(file.name)

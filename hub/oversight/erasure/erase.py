@@ -29,7 +29,6 @@ from hub.oversight.scope import InLog
 from hub.storage.sql import Sql
 
 _LEAVES_AT_ONCE = 1000
-
 _PREVIEWED = 20
 _ELSEWHERE = [
     "backups and exports made before now",
@@ -40,6 +39,8 @@ _IN_POSTGRESQL = "PostgreSQL's WAL, archives, standbys and unreused space (see d
 
 
 class Subject(Struct):
+    """What is to be erased."""
+
     log: str
     id: str
     """Empty if a single entry was named, by its index."""
@@ -48,7 +49,7 @@ class Subject(Struct):
     """For a memory, the generation that erasing it starts."""
 
     def intact(self, db: Sql) -> dict[int, int]:
-        """Its entries that have text, with their sizes. A memory may have gained a revision."""
+        """The size of each of its entries that has text. A memory's are looked up each time."""
         if not self.generation:
             return dict(db.rows(ERASURE_SQL.intact, entries=self.indexes))
         texts = reversed(db.all(erasures.Text, ERASURE_SQL.texts, id=self.id))
@@ -149,7 +150,7 @@ async def erase(context: RequestContext, request: Erase) -> ErasureReport:
     recorded: dict[int, list[int]] = {}
     while sizes := await context.hub.read(subject.log, subject.intact):
         recorded |= await eraser.destroy(sizes, erasure)
-    await eraser.scrub()  # Even if nothing was left: the last try may have died.
+    await eraser.scrub()  # Even if nothing was left: an earlier try may have stopped before this.
     erased = [entry for entries in recorded.values() for entry in entries]
     copies = [*_ELSEWHERE, _IN_POSTGRESQL] if context.hub.database.shared else _ELSEWHERE
     return ErasureReport(dry_run.id, erased, min(recorded, default=None), copies=copies)

@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 Sizes = Mapping[int, int]
-"""Some entries, each with its size."""
+"""The size of some entries, by index."""
 
 
 def carrying_out(erasure: table.Erasure, subject: str, entries: list[int]) -> ProseErased:
+    """The change that carries out an accepted erasure."""
     return ProseErased(entries, subject, erasure.source, erasure.generation, accepted=True)
 
 
@@ -56,12 +57,12 @@ class Eraser:
     async def destroy(self, sizes: Sizes, erasure: ProseErased) -> dict[int, list[int]]:
         """Record `erasure` of these entries. Returns each new entry, with those that it erased."""
         traces = await self._hub.read(self._log, lambda db: Traces(db, list(sizes)))
-        # First, since nothing could find them if the hub died with the text already gone.
+        # Clear them first: once the text is gone, a retry after a crash could not find them.
         await traces.clear(self._hub)
         recorded: dict[int, list[int]] = {}
         for some in slices(sizes, sizes.__getitem__):
             recorded |= await self.write(partial(_destroy, erasure, some))
-        await traces.clear(self._hub, since=traces.read_at)
+        await traces.clear(self._hub, since=traces.read_at)  # Those that were made meanwhile.
         return recorded
 
     async def scrub(self) -> None:
@@ -90,7 +91,9 @@ class Eraser:
         """Set aside what any erasure covers."""
         for subject in subjects:
             texts = await self._texts(subject)
-            shown = {text.entry: text.size for text, over in texts if over and not text.is_blank}
+            shown = {
+                text.entry: text.size for text, covering in texts if covering and not text.is_blank
+            }
             for some in slices(shown, shown.__getitem__):
                 await self.write(partial(_hide, subject, some))
 
@@ -98,7 +101,9 @@ class Eraser:
         """Bring back what no erasure covers any more."""
         for subject in subjects:
             texts = await self._texts(subject)
-            freed = {text.entry: text.size for text, over in texts if text.is_hidden and not over}
+            freed = {
+                text.entry: text.size for text, covering in texts if text.is_hidden and not covering
+            }
             for some in slices(freed, freed.__getitem__):
                 await self.write(partial(_show, subject, some))
 

@@ -78,7 +78,7 @@ async def erasures(context: RequestContext, request: ListErasures) -> WaitingEra
 
 
 def _subjects(db: Sql, named: list[str]) -> list[str]:
-    """Hidden text counts as waiting, since a decision may have been cut short."""
+    """Resolve ids and keys. Hidden text counts as waiting: a decision may have been cut short."""
     waiting, subjects = {*db.column(SQL.hiding), *db.column(SQL.undecided)} if named else (), []
     for each in named:
         meant = table.subject_of(db, each.strip().lower()), memories.id_for(db.bound["log"], each)

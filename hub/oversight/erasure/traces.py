@@ -21,7 +21,7 @@ _SHORTEST_EXCERPT = 20
 
 
 class Traces:
-    """What gives some entries' text away. It must be read while they still have that text."""
+    """Finds copies of some entries' text. Make it before the text is destroyed."""
 
     def __init__(self, db: Sql, indexes: Sequence[int]) -> None:
         self.log: str = db.bound["log"]
@@ -46,7 +46,7 @@ class Traces:
             await hub.write(self.log, partial(_forget_digests, handle, since))
 
     def _retries(self, db: Sql, since: int) -> list[retries.Kept]:
-        """Those of the requests that wrote the entries, and those whose results quote them."""
+        """The kept results of the requests that wrote the entries, and any that quote them."""
         user = self.log.removeprefix(PERSONAL) if self.log.startswith(PERSONAL) else ""
         return [
             kept
@@ -62,5 +62,5 @@ def _opening_word(text: str) -> str:
 
 
 def _forget_digests(handle: str, since: int, tx: WriteTransaction) -> None:
-    """A digest does not show which note it is of, so the chat may hear the others once more."""
+    """A digest does not say which note it is of, so all go, and some notes may be repeated."""
     tx.db.run(SQL.forget_digests, handle=handle, since=since)

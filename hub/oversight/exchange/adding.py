@@ -1,4 +1,4 @@
-"""Decides what each arriving record changes. The outcome does not depend on their order."""
+"""Adds arriving records in small transactions, giving way to agents at work."""
 
 import asyncio
 import time
@@ -26,8 +26,8 @@ from hub.storage.sql import Sql
 
 # An agent at work may think for minutes between two claims.
 _QUIET_SECONDS = 15 * 60
-_SLICE = 5
-# A file or an id in a list is a row or two to write, which costs as much as this much text.
+_RECORDS_WHILE_BUSY = 5
+# Each file or id in a list writes a row or two, which costs about as much as this much text.
 _LISTED_BYTES = 512
 
 
@@ -35,9 +35,9 @@ async def add_all(context: RequestContext, log: str, request: AddRecords) -> Rec
     hub = context.hub
     records, refused = await asyncio.to_thread(_check, request.records)
     result = RecordsAdded(0, refused)
-    # Writes run on the event loop, so agents at work would wait for a whole chunk.
+    # Writes run on the event loop, so a large one would keep agents waiting.
     gives_way = time.monotonic() - hub.last_write_at < _QUIET_SECONDS
-    for some in slices(records.items(), _weight, _SLICE if gives_way else STEP_ITEMS):
+    for some in slices(records.items(), _weight, _RECORDS_WHILE_BUSY if gives_way else STEP_ITEMS):
         began = time.monotonic()
         written = await hub.write(
             log, partial(_add, dict(some), request.dry_run), context.principal
@@ -49,7 +49,7 @@ async def add_all(context: RequestContext, log: str, request: AddRecords) -> Rec
         if began - hub.last_write_at < _QUIET_SECONDS:
             await asyncio.sleep(2 * (time.monotonic() - began))
     result.skipped.sort(key=lambda skip: skip.position)
-    # A duplicate counts too, as it may retry a request that broke off before it hid the text.
+    # Duplicates count too: this may retry a request that stopped before it hid the text.
     arrived = [record for record in records.values() if isinstance(record, Erasure)]
     if arrived and not request.dry_run:
         subjects = await hub.read(log, partial(_subjects, arrived))

@@ -1,4 +1,4 @@
-"""Holds an untrusted record to the rules of the operation that would have written it."""
+"""Checks an untrusted record by the rules of the operation that would have written it."""
 
 import re
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ _LONGEST_LABEL = 140
 
 
 def checked(fields: Mapping[str, Any]) -> Record:
-    """The record in its one spelling, redacted. Checking it again changes nothing."""
+    """The record, normalised and redacted. Checking it again changes nothing."""
     tag = fields.get("type")
     if not isinstance(tag, str) or tag not in TYPES:
         raise Invalid(
@@ -56,7 +56,7 @@ def checked(fields: Mapping[str, Any]) -> Record:
 
 
 def redacted(record: Record) -> Record:
-    """A stored record under today's rules, which know credentials that earlier ones let in."""
+    """Redact a stored record again: today's rules catch credentials that earlier ones missed."""
     texts: dict[str, Any] = {name: redact(getattr(record, name)) for name in record.prose}
     if not isinstance(record, Memory):
         return replace(record, **texts)

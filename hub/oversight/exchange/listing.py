@@ -1,7 +1,7 @@
-"""Reads a ledger as records. Sessions, leases, messages and who has taken a todo stay behind.
+"""Reads a ledger as records. Sessions, leases, messages and who has taken a todo are left out.
 
-So does any text that is not in force. Its record still travels, since hubs agree on what is in
-force only if each knows every step.
+So is any text that is not in force. Its record is still listed, because hubs agree on what is in
+force only if each knows every revision.
 """
 
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def page(tx: ReadTransaction, request: ListRecords) -> RecordPage:
     size = size_of(db)
     start = _position(db, request.cursor, size)
     stop = min(size, start + request.limit)
-    sizes = dict(db.rows(SQL.travelling, start=start, stop=stop, kinds=_KINDS))
+    sizes = dict(db.rows(SQL.sizes, start=start, stop=stop, kinds=_KINDS))
     indexes = first_page(list(sizes), sizes.__getitem__, _PAGE_BYTES)
     if len(indexes) < len(sizes):
         stop = indexes[-1] + 1
@@ -66,7 +66,7 @@ def _todo_ids(db: Sql, move: type[TodoMoved], start: int, stop: int) -> set[str]
 
 
 def _cursor(db: Sql, size: int) -> str:
-    """With the last entry's hash, so that no other ledger takes it for one of its own."""
+    """A cursor includes the last entry's hash, so that no other ledger accepts it."""
     return f"{size}-{bytes(db.value(SQL.hashes, idx=size - 1) or b'')[:12].hex()}" if size else ""
 
 
@@ -82,7 +82,7 @@ def _position(db: Sql, cursor: str, size: int) -> int:
 
 
 def records_of(entry: Opened) -> list[Record]:
-    """What an entry says by itself, as in an exported ledger. An erased one brings its erasure."""
+    """The records of one entry, read without the tables. An erased entry gives an erasure too."""
     if not isinstance(entry.change, _SELF_CONTAINED):
         return []
     record = _record(entry)
@@ -92,7 +92,7 @@ def records_of(entry: Opened) -> list[Record]:
 
 
 def erasure_of(record_id: str, entry: Opened) -> list[Record]:
-    """What an erasure's entry says of one record: nothing, unless a person here wanted it."""
+    """The erasure of one record, if a person on this hub made or accepted it."""
     change = entry.change
     if not isinstance(change, ProseErased) or (change.source and not change.accepted):
         return []

@@ -13,7 +13,7 @@ from hub.oversight.exchange.plans import SQL
 from hub.storage.sql import Sql
 
 _MARK, _KEYED = 2, 11
-"""Characters in an id: those that tell which hub gave it, then those that follow from the text."""
+"""An id has a mark, which says which hub made it, and then a keyed hash of the text."""
 
 
 def make_key(tx: WriteTransaction) -> None:

@@ -1,4 +1,7 @@
-"""Decides what each arriving record changes. The outcome does not depend on their order."""
+"""Decides what each arriving record changes. The outcome does not depend on their order.
+
+Each type of record has a planner, which returns a `Plan` or raises why the record is skipped.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -67,8 +70,8 @@ def _plan_memory(tx: WriteTransaction, record: Memory) -> Plan:
         [(memory_id, depth, generation)] = stored
         step = _fields(record, memory_id, record.parents or [], depth)
     else:
-        step, generation = _step(tx, record), record.generation
-        if record.parents is None:  # Other tools know of no erasure, so their dates must tell.
+        step, generation = _revision_fields(tx, record), record.generation
+        if record.parents is None:  # Other tools have no generations, so the date decides.
             generation = generation_of(tx.db, step["id"], before=parse_instant(record.at))
     change = MemorySaved(
         **step,
@@ -94,7 +97,7 @@ def _plan_memory(tx: WriteTransaction, record: Memory) -> Plan:
 def _plan_forgetting(tx: WriteTransaction, record: Forgetting) -> Plan:
     if tx.db.rows(SQL.revision, id=record.id):
         raise duplicate()
-    change = MemoryForgotten(**_step(tx, record))
+    change = MemoryForgotten(**_revision_fields(tx, record))
     return Plan(partial(tx.record, change), _revises(tx, change))
 
 
@@ -102,7 +105,7 @@ def _revises(tx: WriteTransaction, change: MemorySaved | MemoryForgotten) -> boo
     return change.id != change.rev and bool(tx.db.rows(SQL.any_step, id=change.id))
 
 
-def _step(tx: WriteTransaction, record: Revision) -> dict[str, Any]:
+def _revision_fields(tx: WriteTransaction, record: Revision) -> dict[str, Any]:
     memory_id = memories.id_for(tx.log, record.key) if record.key else record.memory or record.id
     parents, depth = record.parents, record.depth
     if parents is None:
@@ -134,6 +137,7 @@ def _after_its_origin(
 
 
 def _plan_handoff(tx: WriteTransaction, record: Handoff) -> Plan:
+    """Unlike a local handoff, it reserves nothing and notifies nobody."""
     if is_here := bool(tx.db.rows(SQL.handoff, id=record.id)):
         require_missing_text(tx, record)
     change = HandedOff(
@@ -154,7 +158,7 @@ def _plan_handoff(tx: WriteTransaction, record: Handoff) -> Plan:
 def _plan_todo(tx: WriteTransaction, record: Todo) -> Plan:
     if is_here := bool(tx.db.rows(SQL.todo, id=record.id)):
         require_missing_text(tx, record)
-    after = _others(record.id, record.after)
+    after = _without_itself(record.id, record.after)
     change = TodoAdded(
         record.id, record.text, after, record.to, handoff=record.handoff, source=source_of(record)
     )
@@ -163,17 +167,18 @@ def _plan_todo(tx: WriteTransaction, record: Todo) -> Plan:
 
 def _plan_todo_order(tx: WriteTransaction, record: TodoOrder) -> Plan:
     """Two hubs may each add half of a cycle. Both halves are kept, or the hubs would differ."""
-    _state(tx, record.id)
+    _todo_state(tx, record.id)
     known = board.needs_of(tx, [record.id]).get(record.id, [])
-    after = _others(record.id, record.after)
+    after = _without_itself(record.id, record.after)
     if set(after) <= set(known):
         raise duplicate()
     return Plan(partial(tx.record, TodoOrdered(record.id, after, source_of(record))))
 
 
 def _plan_todo_end(tx: WriteTransaction, record: TodoEnd) -> Plan:
-    state, changed_at, taker = _state(tx, record.id)
+    state, changed_at, taker = _todo_state(tx, record.id)
     source = source_of(record)
+    # The lesser wins: done before dropped, then the earlier, then by handle.
     here = state != "done", changed_at, taker
     arriving = record.state != "done", source.at, source.handle
     if state not in board.UNFINISHED and here <= arriving:
@@ -183,21 +188,22 @@ def _plan_todo_end(tx: WriteTransaction, record: TodoEnd) -> Plan:
     return Plan(partial(tx.record, change))
 
 
-def _state(tx: WriteTransaction, todo_id: str) -> tuple[str, int, str]:
+def _todo_state(tx: WriteTransaction, todo_id: str) -> tuple[str, int, str]:
     for state, changed_at, taker in tx.db.rows(SQL.todo, id=todo_id):
         return state, changed_at, taker
     raise waiting(f"The todo {todo_id} has not arrived.")
 
 
-def _others(todo_id: str, after: Sequence[str]) -> list[str]:
+def _without_itself(todo_id: str, after: Sequence[str]) -> list[str]:
     return [other for other in dict.fromkeys(after) if other != todo_id]
 
 
 def _plan_erasure(tx: WriteTransaction, record: Erasure) -> Plan:
+    """Whoever can push could write an erasure, so it only hides text until a person decides."""
     source = source_of(record)
     covered = [record.memory] if record.generation else _with_copies(tx, record.id)
     proposals = [ErasureProposed(each, record.generation, source) for each in covered]
-    if not (new := [proposal for proposal in proposals if _is_news(tx, proposal)]):
+    if not (new := [proposal for proposal in proposals if _is_new(tx, proposal)]):
         raise duplicate()
     return Plan(lambda: [tx.record(proposal) for proposal in new])
 
@@ -209,8 +215,8 @@ def _with_copies(tx: WriteTransaction, record_id: str) -> list[str]:
     return [record_id, *tx.db.column(SQL.copies, id=record_id)]
 
 
-def _is_news(tx: WriteTransaction, proposal: ErasureProposed) -> bool:
-    """A refusal holds against whatever had been erased by then, but not against a later erasure."""
+def _is_new(tx: WriteTransaction, proposal: ErasureProposed) -> bool:
+    """An erasure that was refused is proposed again only if it is dated after the refusal."""
     known = tx.db.one(
         erasures.Erasure, ERASURE_SQL.exactly, id=proposal.id, generation=proposal.generation
     )

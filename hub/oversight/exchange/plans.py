@@ -1,4 +1,4 @@
-"""A planner returns what a record would change, or raises why it is skipped. It writes nothing."""
+"""What a record would change, and the rules that every record with a text shares."""
 
 from collections.abc import Callable
 from functools import partial
@@ -60,16 +60,16 @@ def admit(
 ) -> Plan:
     """Record `change`, but never store a text that an erasure covers."""
     generation = change.generation if isinstance(change, MemorySaved) else 0
-    over = table.covering(tx.db, record.id, change.id, generation)
-    if over is None:
+    covering = table.covering(tx.db, record.id, change.id, generation)
+    if covering is None:
         return Plan(partial(tx.record, change))
-    kept_out = over.state == "proposed" and record.has_text
+    kept_out = covering.state == "proposed" and record.has_text
 
     def record_blank() -> None:
         index = tx.record(replace(change, **blanks(record))).index
-        if over.state == "accepted":
+        if covering.state == "accepted":
             tx.ledger.flush()
-            tx.record(carrying_out(over, change.id, [index]))
+            tx.record(carrying_out(covering, change.id, [index]))
 
     return Plan(None if is_here else record_blank, kept_out=kept_out)
 

@@ -19,11 +19,11 @@ WHERE log = :log AND id = :id AND origin = :origin AND origin <> ''
 ORDER BY at DESC, saved DESC LIMIT 1;
 
 -- copies: The revisions that nothing replaces, and that say the same as another.
-SELECT twin.rev FROM memories AS m CROSS JOIN memories AS twin
+SELECT other.rev FROM memories AS m CROSS JOIN memories AS other
 WHERE m.log = :log AND m.rev = :id AND m.kind <> '' AND m.text NOT IN ('[erased]', '[withheld]')
-  AND twin.log = m.log AND twin.id = m.id AND twin.standing IN ('current', 'rival', 'forgotten')
-  AND twin.rev <> m.rev
-  AND (twin.title, twin.text, twin.subject, twin.predicate, twin.object)
+  AND other.log = m.log AND other.id = m.id AND other.standing IN ('current', 'rival', 'forgotten')
+  AND other.rev <> m.rev
+  AND (other.title, other.text, other.subject, other.predicate, other.object)
       = (m.title, m.text, m.subject, m.predicate, m.object);
 
 -- in_force: Which of some entries hold a text that is not replaced, forgotten, expired or hidden.
@@ -38,7 +38,7 @@ WHERE log = :log AND added IN :indexes AND state <> 'dropped' AND text <> '[eras
 -- naming_key: The secret under which imported texts get their ids.
 SELECT value FROM hub_values WHERE name = 'naming_key';
 
--- first_naming_key: Of replicas that need it together, one makes it.
+-- first_naming_key: Make that secret. If replicas race, the first wins.
 INSERT INTO hub_values (name, value) VALUES ('naming_key', :key) ON CONFLICT DO NOTHING;
 
 -- is_used: Whether an id is that of a memory, a step of one, a handoff or a todo.
@@ -58,6 +58,6 @@ WHERE log = :log AND kind = :kind AND idx >= :start AND idx < :stop;
 -- added_before: Which of some todos got their text before an index, and in which entry.
 SELECT id, added FROM todos WHERE log = :log AND id IN :ids AND added < :start;
 
--- travelling: The sizes of the entries of some kinds, within a range.
+-- sizes: The sizes of the entries of some kinds, within a range.
 SELECT idx, length(leaf) + coalesce(length(prose), 0) FROM entries
 WHERE log = :log AND idx >= :start AND idx < :stop AND kind IN :kinds ORDER BY idx;

@@ -49,7 +49,7 @@ class RecordsAdded(Result):
     revised: list[int] = []
     """The positions of the added records that revise a memory which was already here."""
     kept_out: list[int] = []
-    """Those whose text was not stored, because of an erasure that waits for a decision."""
+    """The positions of those whose text was not stored, as an undecided erasure covers it."""
 
 
 class NameRecords(Request):

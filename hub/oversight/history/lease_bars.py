@@ -30,14 +30,14 @@ class Bar(Struct):
 def bars(entries: Iterable[Opened], older: Iterable[Lease], since: int) -> list[Bar]:
     """One bar for the paths that began and ended together, oldest first.
 
-    `entries` start at `since`, and `older` are the standing leases that were granted before them.
+    `entries` start at `since`, and `older` are the leases still held that were granted before them.
     """
-    standing = (
+    still_held = (
         Bar(lease.handle, since, lease.reason, bool(lease.automatic), paths=[lease.path])
         for lease in older
     )
     together: dict[tuple[object, ...], Bar] = {}
-    for bar in chain(standing, _per_path(entries, since)):
+    for bar in chain(still_held, _per_path(entries, since)):
         same = bar.handle, bar.start, bar.end, bar.reason, bar.automatic, bar.cause
         if (first := together.setdefault(same, bar)) is not bar:
             first.paths += bar.paths

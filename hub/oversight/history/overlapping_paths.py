@@ -33,12 +33,12 @@ def range_within(key: str) -> Range:
 
 
 def within(db: Sql, key: str) -> Iterator[tuple[str, str]]:
-    """The runs of the overlapping paths in that range."""
+    """The overlapping paths in `range_within(key)`."""
     return _overlapping(db, key, [range_within(key)])
 
 
 def around(db: Sql, key: str) -> Iterator[tuple[str, str]]:
-    """The other runs: of the path itself, the folders above it, and patterns that reach it."""
+    """The rest: the path itself, the folders above it, and patterns that reach it."""
     head = _head(key)
     names = [head[: slash.start()] for slash in re.finditer("/|$", head)]
     ranges = [(name, name + _BEFORE_EVERY_CHARACTER) for name in names]
@@ -47,7 +47,7 @@ def around(db: Sql, key: str) -> Iterator[tuple[str, str]]:
 
 
 def _overlapping(db: Sql, wanted: str, ranges: list[Range]) -> Iterator[tuple[str, str]]:
-    """Each look-up lands on a found in a range, or shows which ranges are empty."""
+    """Skip through the index: a look-up either finds a path or rules out whole ranges."""
     found: tuple[str, str] | None = ("", "")
     overlaps = Matcher([wanted]).matches
     for low, high in ranges:

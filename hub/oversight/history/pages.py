@@ -1,4 +1,7 @@
-"""Finds a page of entries, at a cost that does not grow with the ledger."""
+"""Finds a page of entries, at a cost that does not grow with the ledger.
+
+Each filter is answered by a few sorted index scans, which are merged into one page.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -21,7 +24,7 @@ _MANY_SCANS = 8
 _MOST_FILTERED = 4096
 
 NextIndexes = Callable[[int, int | None], list[int]]
-"""Given how many and an index to go past, the next indexes."""
+"""Takes a count and an index, and returns that many indexes from beyond it."""
 
 
 class Stored(NamedTuple):
@@ -56,7 +59,7 @@ class PageMerge:
             self.high = self.found[-1]
 
     def scan(self, query: str, **params: Any) -> None:
-        """Add the head of a run. `query` ends with the column to order by."""
+        """Merge in the first rows of an index scan. `query` ends with the column to order by."""
         ordered = f"{query} {'DESC' if self.newest_first else 'ASC'} LIMIT :limit"
         bounds = {"low": self.low, "high": self.high, "limit": self.limit}
         self.add(self.db.column(ordered, **bounds | params))
@@ -137,7 +140,8 @@ def _merge_path(
 ) -> None:
     within = overlapping_paths.within(merge.db, key)
     first = list(islice(within, _MANY_SCANS))
-    # A large folder has too many paths to visit, but it is seldom left alone for long.
+    # A large folder has too many paths to scan one by one. But it is touched often, so filtering
+    # the nearest entries usually fills the page.
     if len(first) < _MANY_SCANS or not _filter_nearest(merge, key, otherwise_wanted):
         _scan_paths(merge, chain(first, within), kinds)
     _scan_paths(merge, overlapping_paths.around(merge.db, key), kinds)
@@ -148,7 +152,7 @@ def _scan_paths(merge: PageMerge, paths: Iterable[tuple[str, str]], kinds: tuple
 
     @cache
     def authors_span(kind: str) -> tuple[int, int]:
-        """So that a busy file's whole history is not read for one session's part in it."""
+        """The author's first and last entry, which bound the scan of a busy file's history."""
         if not (db.bound["agent"] or db.bound["handle"]):
             return 0, END
         [(first, last)] = db.rows(
@@ -165,7 +169,7 @@ def _scan_paths(merge: PageMerge, paths: Iterable[tuple[str, str]], kinds: tuple
 
 
 def _filter_nearest(merge: PageMerge, key: str, otherwise_wanted: NextIndexes) -> bool:
-    """Try the nearest entries that pass the other filters. Says whether that settled the page."""
+    """Check the paths of the nearest entries. Returns whether that completed the page."""
     low_key, high_key = overlapping_paths.range_within(key)
     overlaps = Matcher([key]).matches
     count, past = 8 * merge.limit, None

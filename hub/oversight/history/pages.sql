@@ -1,7 +1,7 @@
--- wanted: The range and times of an entry `e`. `+ 0` keeps the search off the index of times.
+-- wanted: The log and times of an entry `e`. `+ 0` keeps the planner from using the time index.
 e.log = :log AND e.at + 0 >= :since AND e.at + 0 <= :until;
 
--- in_range: The start of every run of `entries`. The caller adds its direction and limit.
+-- in_range: The start of every scan of `entries`. The caller adds its direction and limit.
 SELECT e.idx FROM entries AS e WHERE {wanted} AND e.idx >= :low AND e.idx <= :high;
 
 -- in_order: Every entry.
@@ -36,7 +36,7 @@ SELECT (SELECT min(idx) FROM entries WHERE log = :log AND agent = :agent AND kin
 SELECT (SELECT min(idx) FROM entries WHERE log = :log AND handle = :handle),
        (SELECT max(idx) FROM entries WHERE log = :log AND handle = :handle);
 
--- next_path: The first path and kind from a place on.
+-- next_path: The next pair of path and kind in the index.
 SELECT key, kind FROM entry_paths WHERE log = :log AND (key, kind) >= (:key, :kind)
 ORDER BY key, kind LIMIT 1;
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from hub.base.quoting import name
+from hub.brain.memory import DISPUTED
 from hub.engine.operation import reads
 from hub.engine.request import MAX_ITEMS, doc
 from hub.engine.result import Grid, Result
@@ -60,6 +61,10 @@ def credit(author: str, origin: str) -> str:
     return f"{author} via {origin}".strip() if origin else author
 
 
+def flagged(text: str, disputed: bool) -> str:
+    return DISPUTED + text if disputed else text
+
+
 def when(at: str) -> str:
     return at[:19].replace("T", " ")
 
@@ -94,7 +99,9 @@ class LedgerPage(Result):
             if room < 0 and entry is not self.entries[-1]:
                 cursor = str(entry.index)
                 break
-        return "\n".join(lines + [f"For more, call again with cursor={cursor}."] * bool(cursor))
+        if cursor:
+            lines.append(f"For more, call again with cursor={cursor}.")
+        return "\n".join(lines)
 
 
 @reads(Ledger, tool=True)

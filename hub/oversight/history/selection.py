@@ -78,7 +78,7 @@ def select(filters: Filters, now: int, checkout: str = "") -> Selection:
 
 
 def _given(text: str) -> bool:
-    """Models spell a missing argument as the word."""
+    """Models sometimes send the word "null" or "none" for an argument that they omit."""
     return text.strip().lower() not in ("", "null", "none")
 
 

@@ -1,4 +1,4 @@
-"""Signing a browser in, and looking back at sessions and their leases."""
+"""Listing sessions, past and present."""
 
 from collections.abc import Sequence
 from typing import Annotated

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from hub.base.quoting import names, quote
 from hub.base.times import DAY, WEEK, rfc3339
-from hub.brain.memory import DISPUTED
 from hub.brain.table import is_disputed
 from hub.chats.briefing import workers
 from hub.engine.operation import reads
@@ -15,7 +14,7 @@ from hub.engine.request import MAX_ITEMS, InProject, doc
 from hub.engine.result import Grid, Result
 from hub.engine.transaction import ReadTransaction
 from hub.ledger.entry import author_of
-from hub.oversight.history.reading import credit, when
+from hub.oversight.history.reading import credit, flagged, when
 from hub.oversight.history.selection import Filters, select
 from hub.storage.sql import Queries, unpack
 from hub.work import edits
@@ -70,10 +69,10 @@ class StandupReport(Result):
     def for_terminal(self) -> Sequence[str | Grid]:
         def grid(field: str, title: str, empty: str = "") -> Grid:
             rows = [
-                (p.id, when(p.at)[:16], credit(p.handle, p.origin), DISPUTED * p.disputed + p.text)
+                (p.id, when(p.at)[:16], credit(p.handle, p.origin), flagged(p.text, p.disputed))
                 for p in getattr(self, field)
             ]
-            more = " (raise --limit for more)" * (field in self.cut)
+            more = " (raise --limit for more)" if field in self.cut else ""
             return Grid(("Id", "UTC", "Who", "What"), rows, title + more, empty)
 
         is_quiet = not (self.handoffs or self.done or self.decisions)
@@ -95,12 +94,13 @@ class StandupReport(Result):
 @reads(Standup)
 def standup(tx: ReadTransaction, request: Standup) -> StandupReport:
     days = tx.now // DAY
-    workday = rfc3339((days - _DAYS_TO_LAST_WORKDAY[(days + 3) % 7]) * DAY)
+    weekday = (days + 3) % 7  # 1970 began on a Thursday.
+    workday = rfc3339((days - _DAYS_TO_LAST_WORKDAY[weekday]) * DAY)
     since = request.since or ("this week" if request.week else workday)
     period = select(Filters(since=since, until=request.until or "now"), tx.now)
     cut = []
 
-    # What is half done stays so, however short the period.
+    # Unfinished work is shown for at least a week, however short the period.
     not_before, limit = min(period.since, tx.now - WEEK), request.limit + 1
 
     def first(field: str, found: list[StandupItem]) -> list[StandupItem]:
@@ -111,7 +111,7 @@ def standup(tx: ReadTransaction, request: Standup) -> StandupReport:
     def loose(field: str, ends: Iterable[LooseEnd]) -> list[StandupItem]:
         return first(field, [StandupItem("", rfc3339(at), who, text) for at, who, text in ends])
 
-    def points(field: str, query: str, state: str = "") -> list[StandupItem]:
+    def items(field: str, query: str, state: str = "") -> list[StandupItem]:
         rows = tx.db.rows(query, state=state, since=period.since, until=period.until, limit=limit)
         found = [
             StandupItem(
@@ -124,14 +124,14 @@ def standup(tx: ReadTransaction, request: Standup) -> StandupReport:
     return StandupReport(
         since=rfc3339(period.since),
         until=rfc3339(period.until),
-        handoffs=points("handoffs", SQL.handed_off),
-        done=points("done", SQL.finished),
-        decisions=points("decisions", SQL.decided),
-        in_progress=points("in_progress", SQL.unfinished, "taken"),
-        left=points("left", SQL.unfinished, "open"),
+        handoffs=items("handoffs", SQL.handed_off),
+        done=items("done", SQL.finished),
+        decisions=items("decisions", SQL.decided),
+        in_progress=items("in_progress", SQL.unfinished, "taken"),
+        left=items("left", SQL.unfinished, "open"),
         abandoned=loose("abandoned", abandoned(tx, not_before, limit)),
         edited=loose("edited", edited(tx, not_before, limit)),
-        disputed=points("disputed", SQL.in_dispute),
+        disputed=items("disputed", SQL.in_dispute),
         conflicts=[Dispute.of(conflict) for conflict in conflicts.latest(tx, request.limit)],
         cut=cut,
     )
@@ -140,7 +140,8 @@ def standup(tx: ReadTransaction, request: Standup) -> StandupReport:
 def abandoned(tx: ReadTransaction, not_before: int, limit: int) -> Iterator[LooseEnd]:
     rows = tx.db.rows(workers.SQL.abandoned, since=0, not_before=not_before, limit=limit)
     for handle, paths, at, task, _ in rows:
-        yield at, handle, names(unpack(paths)) + f", working on {quote(task, 200)}" * bool(task)
+        doing = f", working on {quote(task, 200)}" if task else ""
+        yield at, handle, names(unpack(paths)) + doing
 
 
 def edited(tx: ReadTransaction, not_before: int, limit: int) -> Iterator[LooseEnd]:

@@ -89,14 +89,14 @@ class Timeline(Result):
 def timeline(tx: ReadTransaction, request: ReadTimeline) -> Timeline:
     asked_since = parse_bound("since", request.since, tx.now)
     first, since, entries = _window(tx, asked_since)
-    standing = leases.listing(tx, _MOST_LEASES)
+    still_held = leases.listing(tx, _MOST_LEASES)
     disputes = conflicts.latest(tx, _MOST_CONFLICTS)
     settled = conflicts.latest(tx, _MOST_CONFLICTS, live=False)
     disputes += [conflict for conflict in settled if conflict.changed_at >= since]
     lanes = _Lanes(tx)
-    for bar in bars(entries, [lease for lease in standing if lease.token < first], since):
+    for bar in bars(entries, [lease for lease in still_held if lease.token < first], since):
         lanes[bar.handle].bars.append(_public(bar))
-    lanes.add_leases(standing)
+    lanes.add_leases(still_held)
     lanes.add_handoffs(entries)
     shown = {session.handle for session in presence.at_work(tx, _MOST_SESSIONS)}
     shown |= {party for c in disputes for party in (c.holder, c.requester)} | lanes.keys()
@@ -137,9 +137,9 @@ class _Lanes(dict[str, Lane]):
         record = SessionRecord.of(session) if session else SessionRecord(handle=handle)
         return self.setdefault(handle, Lane(record))
 
-    def add_leases(self, standing: list[leases.Lease]) -> None:
-        """Each lane has its own share, so that one large claim hides nobody else's."""
-        for lease in sorted(standing, key=lambda lease: not lease.contested):
+    def add_leases(self, still_held: list[leases.Lease]) -> None:
+        """The limit is for each lane, so that one large claim hides nobody else's leases."""
+        for lease in sorted(still_held, key=lambda lease: not lease.contested):
             lane = self[lease.handle]
             lane.lease_count += 1
             if lane.lease_count <= _LEASES_IN_A_LANE:

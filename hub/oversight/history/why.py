@@ -13,7 +13,6 @@ from hub.base.quoting import name, names
 from hub.base.times import rfc3339
 from hub.brain import table as memories
 from hub.brain.changes import MemorySaved
-from hub.brain.memory import DISPUTED
 from hub.engine.operation import reads
 from hub.engine.request import MAX_ITEMS, InProject, doc
 from hub.engine.result import Grid, Result
@@ -21,7 +20,7 @@ from hub.engine.transaction import ReadTransaction
 from hub.ledger.change import Change, authorship
 from hub.ledger.entry import Entry, Opened, author_of
 from hub.oversight.history import pages
-from hub.oversight.history.reading import credit, entry_grid, when
+from hub.oversight.history.reading import credit, entry_grid, flagged, when
 from hub.oversight.history.selection import Selection, kinds_named
 from hub.storage.sql import Sql
 from hub.work.handoffs import HandedOff
@@ -37,6 +36,8 @@ from hub.work.leases.results import Holder, holder_grid, holder_of
 
 
 class Holding(Struct):
+    """One grant of a lease, and how it ended."""
+
     index: int
     handle: str
     paths: list[str]
@@ -103,19 +104,19 @@ class PathHistory:
 
     def memories(self, *, decisions: bool) -> list[Mention]:
         """The decisions that still stand, or the memories of every other kind."""
-        standing = (
+        in_force = (
             _mention(entry, saved, saved.text, saved.type)
             for entry in self._entries(MemorySaved)
             if isinstance(saved := entry.change, MemorySaved)
             and (saved.type == "decision") == decisions
-            and self._stands(saved)
+            and self._is_in_force(saved)
         )
         return [
             replace(mention, disputed=memories.is_disputed(self.db, mention.id))
-            for mention in islice(standing, self.limit)
+            for mention in islice(in_force, self.limit)
         ]
 
-    def _stands(self, saved: MemorySaved) -> bool:
+    def _is_in_force(self, saved: MemorySaved) -> bool:
         if 0 < saved.expires_at <= self.db.bound["now"]:
             return False
         current = memories.by_id(self.db, saved.id)
@@ -185,7 +186,7 @@ def _mentions(title: str, mentions: list[Mention]) -> Grid:
             credit(m.handle, m.origin),
             m.id,
             m.kind,
-            DISPUTED * m.disputed + m.text,
+            flagged(m.text, m.disputed),
         )
         for m in mentions
     ]

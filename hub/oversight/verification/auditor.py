@@ -35,7 +35,7 @@ LARGE_LOG = 5000
 progress_listener: ContextVar[Callable[[Progress], None]] = ContextVar(
     "progress_listener", default=lambda _: None
 )
-"""Told how far the current request has come."""
+"""Receives the progress of the current request."""
 
 
 class Auditor:
@@ -111,14 +111,14 @@ class Auditor:
 
 
 def _keep(db: Sql, job: Job, verdict: Verdict) -> None:
-    """Anyone can bring a checkpoint, so one that fails does not mark the log for everyone."""
+    """Store the verdict, unless it failed on a caller's checkpoint, which anyone could forge."""
     verdict.at = rfc3339(db.bound["now"])
     if verdict.ok or not job.witnessed:
         db.run(SQL.note_verdict, verdict=msgspec.json.encode(verdict).decode())
 
 
 def _every_log(db: Sql) -> list[str]:
-    """Each log of which any table has a row: removing its row in `logs` must not hide it."""
+    """Every log that any table mentions, so that deleting its row in `logs` does not hide it."""
     logs: set[str] = set()
     for table in ("logs", "entries", "signed_trees", *TABLES):
         log = ""

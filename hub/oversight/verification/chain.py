@@ -36,6 +36,7 @@ class Chain:
         self._vouched = 0
 
     def witness(self, tree: Tree) -> None:
+        """Add a checkpoint to compare with, once that many entries have been read."""
         insort(self._ahead, tree, key=_largest_first)
 
     def expect(self, index: int) -> None:
@@ -65,7 +66,7 @@ class Chain:
         return leaf
 
     def compare(self) -> None:
-        """Hold the entries so far against the checkpoints of exactly them."""
+        """Compare the root so far with every checkpoint of this size."""
         size = self.tree.size
         while self._ahead and self._ahead[-1].size <= size:
             if (witnessed := self._ahead.pop()).root != self.tree.root():

@@ -87,7 +87,7 @@ class _Inspection:
             yield from map(table.problem, table.differences(db))
 
     async def _mend(self) -> None:
-        """Only wrong rows are written, a few at a time, so no right lease is ever missing."""
+        """Rewrite only the wrong rows, a few at a time, so that no valid lease is ever missing."""
         wrong = await self._read(self._wrong_keys)
         for table, keys in wrong:
             for start in range(0, len(keys), _MENDED_AT_ONCE):

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from hub.errors import Invalid
-from hub.ledger.checkpoints import Checkpoint, Verifier, read_checkpoints
+from hub.ledger.checkpoints import Checkpoint, Verifier, public_key, read_checkpoints
 from hub.oversight.verification.verdict import Tree
 from hub.storage.sql import Queries, Sql, Tx
 
@@ -43,8 +43,6 @@ def retire_key(tx: Tx) -> None:
 
     It may have signed entries that the backup lacks, and must never sign others in their place.
     """
-    from hub.ledger.checkpoints import public_key
-
     ensure_key(tx)
     db = Sql(tx)
     old = read_keys(db)
@@ -58,7 +56,7 @@ def verifier_of(public: bytes, log: str) -> Verifier:
 
 
 class ReadCheckpoint(Struct):
-    """What a checkpoint says, and whether it is as its key signed it."""
+    """What a checkpoint says, and whether its signature is valid."""
 
     log: str
     tree: Tree
@@ -85,7 +83,7 @@ def _interpret(checkpoint: Checkpoint) -> ReadCheckpoint:
 
 
 def objection(signed: ReadCheckpoint, trusted: set[bytes] | None) -> str:
-    """Why a checkpoint proves nothing, if so. With None, any key will do."""
+    """Why a checkpoint cannot be trusted, or "". If `trusted` is None, any key will do."""
     size = signed.tree.size
     if not signed.authentic:
         return f"The checkpoint of {size} entries has a bad signature: it was changed."

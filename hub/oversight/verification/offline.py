@@ -7,8 +7,7 @@ import msgspec
 
 from hub.base.quoting import name
 from hub.errors import Invalid
-from hub.ledger import checkpoints as notes
-from hub.ledger import merkle
+from hub.ledger import checkpoints, merkle
 from hub.ledger.erasures.changes import ProseErased
 from hub.ledger.merkle import HASH_SIZE, leaf_hash
 from hub.oversight.history.lines import Line, line_of
@@ -20,10 +19,10 @@ _decode_line = msgspec.json.Decoder(Line).decode
 
 
 class OfflineVerifier:
-    """A file vouches only for itself. Trust comes from a key or checkpoints kept apart from it."""
+    """A file alone proves only that it is consistent. Trust needs a key or a checkpoint too."""
 
-    def __init__(self, checkpoints: str = "", key: str = "") -> None:
-        self.kept = checkpoints_in(checkpoints) if checkpoints else []
+    def __init__(self, kept: str = "", key: str = "") -> None:
+        self.kept = checkpoints_in(kept) if kept else []
         self._named = {read_key(key)} if key else None
         self.signer: ReadCheckpoint | None = None
         """The file's own checkpoint."""
@@ -33,7 +32,7 @@ class OfflineVerifier:
     def verify(self, lines: Iterable[str]) -> Verdict:
         lines = (line for line in lines if not line.startswith("#"))
         first = next((line for line in lines if line.strip()), "")
-        if first.strip() == notes.PROOF_HEADER:
+        if first.strip() == checkpoints.PROOF_HEADER:
             return self._receipt("".join([first, *lines]))
         if not (first.lstrip().startswith("{") and '"leaf"' in first):
             raise Invalid(
@@ -64,7 +63,7 @@ class OfflineVerifier:
         return chain.verdict([Problem(index=0, message=fault) for fault in faults if fault])
 
     def _trusted(self) -> set[bytes] | None:
-        """Entries after a kept checkpoint are vouched for by its key alone."""
+        """The keys that may sign the file: only the signature covers entries past a checkpoint."""
         return self._named or {signed.key.public for signed in self.kept} or None
 
     def _entry(self, chain: Chain, text: str) -> None:
@@ -94,7 +93,7 @@ class OfflineVerifier:
                 "A receipt has its own checkpoint. Check it with --key, not --checkpoint."
             )
         try:
-            receipt = notes.read_receipt(text)
+            receipt = checkpoints.read_receipt(text)
         except ValueError as error:
             raise Invalid(f"That is not a receipt: {error}.") from None
         self.signer = signer = checkpoints_in(receipt.checkpoint)[0]
@@ -105,7 +104,7 @@ class OfflineVerifier:
             fault = f"Entry {index} is not in the receipt's checkpoint: the receipt was changed."
         problems = [Problem(index=index, message=fault)] if fault else []
         return Verdict(
-            project=signer.log, ok=not fault, size=1, root=notes.b64(root), problems=problems
+            project=signer.log, ok=not fault, size=1, root=checkpoints.b64(root), problems=problems
         )
 
 

@@ -75,27 +75,49 @@ def _lines(log: Verdict) -> Sequence[str]:
         problems = [f"  {problem.message}" for problem in log.problems]
         return [f"{title}: FAILED at entry {log.problems[0].index}.", *problems, *mended]
     entries = f"{log.size:,} {'entry' if log.size == 1 else 'entries'}"
-    erased = f", {log.erased:,} with erased text" * bool(log.erased)
+    erased = f", {log.erased:,} with erased text" if log.erased else ""
     return [f"{title}: OK, {entries} verified{erased}. Root {log.root}", *mended]
 
 
 @runs(Verify, read_only=True)
 async def verify(context: RequestContext, request: Verify) -> Verification:
-    from hub.oversight.verification.auditor import Auditor
-
     auditor = context.hub.service(Auditor)
     if request.checkpoint:
-        found = await verify_against(context, request.checkpoint, request.project, request.key)
+        found = await _verify_against(context, request.checkpoint, request.project, request.key)
         return Verification.of(*found)
     if request.key:
         raise Invalid("`key` is for checking a signature. Give a checkpoint too, or leave it out.")
     return Verification.of(await auditor.run_all(request.project, context.principal))
 
 
+async def _verify_against(
+    context: RequestContext, checkpoints: str, project: str, key: str
+) -> tuple[list[Verdict], int]:
+    """A verdict on `project`, or on each log that has a checkpoint; and how many were used."""
+    given = checkpoints_in(checkpoints)
+    logs = list(dict.fromkeys(signed.log for signed in given))
+    named = project and await context.hub.log_of(project, context.principal)
+    if named and named not in logs:
+        raise Invalid(f"That is a checkpoint of {names(logs)}, not of {name(project)}.")
+    logs = [named] if named else logs
+    for log in logs:
+        context.principal.require_log(log)
+    keys = await context.hub.read("", read_keys, quick=True)
+    trusted = {read_key(key)} if key else {public_key(keys.seed), *keys.retired}
+
+    verdicts = []
+    for log in logs:
+        judged = [(c.tree, objection(c, trusted)) for c in given if c.log == log]
+        job = Job(log, [tree for tree, fault in judged if not fault])
+        verdict = await context.hub.service(Auditor).run(job)
+        verdict.problems += [Problem(index=0, message=fault) for _, fault in judged if fault]
+        verdict.ok = not verdict.problems
+        verdicts.append(verdict)
+    return verdicts, sum(signed.log in logs for signed in given)
+
+
 @runs(Rebuild, role="admin", idempotent=True)
 async def rebuild(context: RequestContext, request: Rebuild) -> Verification:
-    from hub.oversight.verification.auditor import Auditor
-
     auditor = context.hub.service(Auditor)
     return Verification.of(await auditor.run_all(request.project, context.principal, mend=True))
 
@@ -123,29 +145,3 @@ def last_verified(tx: ReadTransaction, request: LastVerified) -> VerifiedState:
     last = msgspec.json.decode(kept, type=Verdict)
     state: Literal["verified", "damaged"] = "verified" if last.ok else "damaged"
     return VerifiedState(state, size_of(db), last.size, last.at, last.root, last.problems)
-
-
-async def verify_against(
-    context: RequestContext, checkpoints: str, project: str, key: str
-) -> tuple[list[Verdict], int]:
-    """A verdict on `project`, or on each log that has a checkpoint; and how many were used."""
-    given = checkpoints_in(checkpoints)
-    logs = list(dict.fromkeys(signed.log for signed in given))
-    named = project and await context.hub.log_of(project, context.principal)
-    if named and named not in logs:
-        raise Invalid(f"That is a checkpoint of {names(logs)}, not of {name(project)}.")
-    logs = [named] if named else logs
-    for log in logs:
-        context.principal.require_log(log)
-    keys = await context.hub.read("", read_keys, quick=True)
-    trusted = {read_key(key)} if key else {public_key(keys.seed), *keys.retired}
-
-    verdicts = []
-    for log in logs:
-        judged = [(c.tree, objection(c, trusted)) for c in given if c.log == log]
-        job = Job(log, [tree for tree, fault in judged if not fault])
-        verdict = await context.hub.service(Auditor).run(job)
-        verdict.problems += [Problem(index=0, message=fault) for _, fault in judged if fault]
-        verdict.ok = not verdict.problems
-        verdicts.append(verdict)
-    return verdicts, sum(signed.log in logs for signed in given)

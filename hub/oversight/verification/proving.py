@@ -31,7 +31,6 @@ class SignedCheckpoint(Result):
 
 @runs(MakeCheckpoint, read_only=True)
 async def checkpoint(context: RequestContext, request: MakeCheckpoint) -> SignedCheckpoint:
-
     made = await with_signer(
         context.hub, request.log(context), lambda s: s.checkpoint(request.size)
     )
@@ -52,7 +51,6 @@ class EntryProof(Result):
 
 @runs(Prove, read_only=True)
 async def prove(context: RequestContext, request: Prove) -> EntryProof:
-
     log = request.log(context)
     return await with_signer(
         context.hub, log, lambda signer: EntryProof(signer.receipt(request.index), str(signer.key))
@@ -73,7 +71,6 @@ class GrowthProof(Result):
 
 @runs(ProveGrowth, read_only=True)
 async def prove_growth(context: RequestContext, request: ProveGrowth) -> GrowthProof:
-
     return await with_signer(
         context.hub,
         request.log(context),

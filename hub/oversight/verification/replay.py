@@ -35,7 +35,7 @@ class _Row(NamedTuple):
 
 
 class Replay:
-    """Entries never change but by erasure, so each step may read a snapshot of its own."""
+    """Each step may read a newer snapshot, because only an erasure ever changes an entry."""
 
     def __init__(self, chain: Chain) -> None:
         # An unnamed database is kept in a small cache and a file that is deleted when closed.
@@ -48,7 +48,7 @@ class Replay:
         self.chain = chain
         self.latest = self.skew = 0
         self.misfiled: dict[int, dict[str, object]] = {}
-        """The right search columns of the entries that have wrong ones."""
+        """For each entry whose time, kind, agent or handle column is wrong, the right values."""
 
     def close(self) -> None:
         self.scratch.close()
@@ -101,7 +101,7 @@ class Replay:
             apply(self._tx, entry.change, entry.stamp)
         except (ValueError, OverflowError, sqlite3.IntegrityError) as error:
             raise Damage(index, f"cannot be replayed by this Baton: {error}") from None
-        self._file(row, entry.stamp, entry.change.kind)
+        self._check_columns(row, entry.stamp, entry.change.kind)
 
     def _erase(self, db: Sql, erasure: ProseErased, index: int) -> None:
         for kept in db.column(LEDGER_SQL.with_prose, entries=erasure.entries):
@@ -110,7 +110,7 @@ class Replay:
         self._index_copies()
 
     def _index_copies(self) -> None:
-        """Otherwise each erasure would read every table through."""
+        """Index the columns that an erasure searches, or each one would scan every table."""
         for table in TABLES.values():
             for column in table.prose.values():
                 self.scratch.execute(
@@ -118,7 +118,7 @@ class Replay:
                     f" ON {table.name} (log, {column})"
                 )
 
-    def _file(self, row: _Row, stamp: Stamp, kind: str) -> None:
+    def _check_columns(self, row: _Row, stamp: Stamp, kind: str) -> None:
         self.latest = max(self.latest, stamp.at)
         self.skew = max(self.skew, self.latest - stamp.at)
         right = (stamp.at, kind, slug(stamp.by.agent), stamp.by.handle)

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Signer:
-    """A log's present tree, found to extend everything that the key has signed of it."""
+    """Signs a log's current tree, after checking that it extends all that was signed before."""
 
     def __init__(self, db: Sql) -> None:
         self.db = db
@@ -68,7 +68,7 @@ class Signer:
 
 
 async def with_signer(hub: Hub, log: str, work: Callable[[Signer], T]) -> T:
-    """Run `work`, and let its signature out only once the hub has noted what it signed."""
+    """Run `work`. Its signature is returned only after the hub has stored what it signed."""
 
     def look(db: Sql) -> tuple[T, Tree, bool]:
         signer = Signer(db)

@@ -1,4 +1,4 @@
-"""Compares a stored table with its replayed expected, and mends it."""
+"""Compares a stored table with the one that replay gives, and mends it."""
 
 import heapq
 import sqlite3
@@ -93,7 +93,7 @@ class TableComparison:
         return keys[True] + keys[False]
 
     def mend(self, db: Sql, keys: Sequence[Row]) -> None:
-        """Make the rows at `keys` what they are in the replay. Liveness is left as it is."""
+        """Make the rows at `keys` what they are in the replay. `Table.live` columns are kept."""
         columns = ["log", *self._columns]
         marks = ", ".join(f":{column}" for column in columns)
         updates = ", ".join(f"{column} = :{column}" for column in self._values)
