@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from adapters.sync import files
-from adapters.sync.files import PLAIN
 from adapters.sync.index import IndexedFile
 from adapters.sync.run import SyncRun
 from hub.base.quoting import names
@@ -41,7 +40,7 @@ def scrub(run: SyncRun, project: str, recipients: list[str], *, tracked_too: boo
     faults = {
         "Erased text is still in": run.index.with_erased_text(project),
         "Text that is not encrypted is still in": [
-            name for name in sorted(known) if recipients and name.endswith(PLAIN)
+            name for name in sorted(known) if recipients and name.endswith(files.PLAIN)
         ],
     }
     faulty = {name for found in faults.values() for name in found}

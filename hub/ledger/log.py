@@ -31,6 +31,11 @@ def entries_from(db: Sql, start: int, limit: int) -> list[Opened]:
     return db.all(open_stored, SQL.entries_from, start=start, limit=limit)
 
 
+def entries_at(db: Sql, indexes: list[int]) -> list[Opened]:
+    """Some entries of `db`'s log, in the order of their indexes."""
+    return db.all(open_stored, SQL.entries_at, indexes=indexes)
+
+
 class Log:
     """One log, locked for the rest of a transaction. All its new entries get one time."""
 

@@ -18,6 +18,9 @@ INSERT INTO entry_paths (log, key, kind, entry) VALUES (:log, :key, :kind, :entr
 -- entries_from: The next entries, in order.
 SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx >= :start ORDER BY idx LIMIT :limit;
 
+-- entries_at: Some entries, in order.
+SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx IN :indexes ORDER BY idx;
+
 -- names: Every log.
 SELECT log, size FROM logs ORDER BY log;
 

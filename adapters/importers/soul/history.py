@@ -11,6 +11,7 @@ from adapters.soul.shapes import Changes, FileChange
 from hub.base.times import MINUTE, SECOND
 
 
+# Soul's files, with only the fields that are imported.
 class LedgerEntry(Struct, rename="camel", kw_only=True):
     agent: str
     completed_at: str

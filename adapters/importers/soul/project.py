@@ -68,6 +68,8 @@ class Project:
 
 
 class _RecordWriter:
+    """Adds a project's history to a batch, with ids that a second import arrives at too."""
+
     def __init__(self, batch: ImportBatch, project: str) -> None:
         self._batch = batch
         self._project = project

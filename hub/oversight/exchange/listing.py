@@ -15,7 +15,7 @@ from hub.errors import Refused
 from hub.ledger.change import WITHHELD, authorship
 from hub.ledger.entry import Opened, open_stored
 from hub.ledger.erasures.changes import ProseErased, ProseShown
-from hub.ledger.log import size_of
+from hub.ledger.log import entries_at, size_of
 from hub.oversight.exchange import records
 from hub.oversight.exchange.checking import label
 from hub.oversight.exchange.plans import SQL
@@ -103,10 +103,10 @@ def erasure_of(record_id: str, entry: Opened) -> list[Record]:
 
 def _records(db: Sql, indexes: list[int]) -> Iterator[Record]:
     in_force = set(db.column(SQL.in_force, indexes=indexes))
-    for entry in db.all(open_stored, SQL.entries, indexes=indexes):
+    for entry in entries_at(db, indexes):
         change = entry.change
         if isinstance(change, ProseErased):
-            for erased in db.all(open_stored, SQL.entries, indexes=change.entries):
+            for erased in entries_at(db, change.entries):
                 if isinstance(erased.change, _WITH_PROSE):
                     yield from erasure_of(_record(erased).id, entry)
         elif isinstance(change, ProseShown):  # While it was hidden, it was passed on without text.

@@ -15,7 +15,6 @@ from hub.errors import Invalid, Refused
 from hub.ledger.erasures import table as erasures
 from hub.ledger.erasures.changes import SQL as ERASURE_SQL
 from hub.ledger.erasures.changes import ErasureProposed
-from hub.ledger.erasures.table import generation_of
 from hub.oversight.exchange.plans import (
     SQL,
     Plan,
@@ -72,7 +71,7 @@ def _plan_memory(tx: WriteTransaction, record: Memory) -> Plan:
     else:
         step, generation = _revision_fields(tx, record), record.generation
         if record.parents is None:  # Other tools have no generations, so the date decides.
-            generation = generation_of(tx.db, step["id"], before=parse_instant(record.at))
+            generation = erasures.generation_of(tx.db, step["id"], before=parse_instant(record.at))
     change = MemorySaved(
         **step,
         generation=generation,
@@ -167,7 +166,7 @@ def _plan_todo(tx: WriteTransaction, record: Todo) -> Plan:
 
 def _plan_todo_order(tx: WriteTransaction, record: TodoOrder) -> Plan:
     """Two hubs may each add half of a cycle. Both halves are kept, or the hubs would differ."""
-    _todo_state(tx, record.id)
+    _todo_state(tx, record.id)  # Raises if the todo has not arrived.
     known = board.needs_of(tx, [record.id]).get(record.id, [])
     after = _without_itself(record.id, record.after)
     if set(after) <= set(known):

@@ -48,9 +48,6 @@ UNION ALL SELECT 1 FROM handoffs WHERE log = :log AND id = :id
 UNION ALL SELECT 1 FROM todos WHERE log = :log AND id = :id
 LIMIT 1;
 
--- entries: Some entries.
-SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx IN :indexes ORDER BY idx;
-
 -- of_kind: The entries of one kind, within a range.
 SELECT idx, leaf, prose FROM entries
 WHERE log = :log AND kind = :kind AND idx >= :start AND idx < :stop;

@@ -1,6 +1,6 @@
 """Finds the paths in the ledger that overlap a given one, without reading the others.
 
-A found is the entries of one kind that touch one path.
+Each result is a path and a kind of entry, which together name one scan of the path index.
 """
 
 import re
@@ -20,6 +20,7 @@ _BEFORE_EVERY_CHARACTER = "\x01"
 
 
 def _head(key: str) -> str:
+    """The part before the first wildcard."""
     return re.split(f"[{_WILDCARDS}]", key)[0]
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from hub.base.batching import PAGE_BYTES
 from hub.base.paths.matching import Matcher
 from hub.ledger.entry import Opened, open_stored
 from hub.oversight.history import overlapping_paths
@@ -18,8 +19,6 @@ from hub.oversight.history.selection import END, Selection, all_kinds
 from hub.storage.sql import Sql
 
 _ROWS_AT_ONCE = 100
-_PAGE_BYTES = 8 * 1024 * 1024
-
 _MANY_SCANS = 8
 _MOST_FILTERED = 4096
 
@@ -39,7 +38,7 @@ class Stored(NamedTuple):
 
 
 class PageMerge:
-    """The first `limit` indexes, in the reader's order, of all the paths offered so far."""
+    """The first `limit` indexes, in the reader's order, of all the scans so far."""
 
     def __init__(self, db: Sql, low: int, high: int, limit: int, newest_first: bool) -> None:
         self.db, self.limit, self.newest_first = db, limit, newest_first
@@ -52,7 +51,7 @@ class PageMerge:
 
     def add(self, indexes: Iterable[int]) -> None:
         self.found = sorted({*self.found, *indexes}, reverse=self.newest_first)[: self.limit]
-        # Later paths need only be read as far as they could still improve the page.
+        # Later scans need only be read as far as they could still improve the page.
         if self.full and self.newest_first:
             self.low = self.found[-1]
         elif self.full:
@@ -112,7 +111,7 @@ def fetch(db: Sql, indexes: list[int]) -> list[Stored]:
         by_index = {row.idx: row for row in db.all(Stored, SQL.stored, indexes=some)}
         rows += [by_index[index] for index in some]
         size += sum(len(row.leaf) + len(row.prose or "") for row in by_index.values())
-        if size > _PAGE_BYTES:
+        if size > PAGE_BYTES:
             break
     return rows
 

@@ -10,8 +10,8 @@ from hub.engine.operation import reads
 from hub.engine.request import InProject, doc
 from hub.engine.result import Result
 from hub.engine.transaction import ReadTransaction
-from hub.ledger.entry import Opened, open_stored
-from hub.ledger.log import size_of
+from hub.ledger.entry import Opened
+from hub.ledger.log import entries_at, size_of
 from hub.oversight.history.lease_bars import HELD, Bar, bars
 from hub.oversight.history.sessions import SessionRecord
 from hub.storage.sql import Queries
@@ -19,12 +19,7 @@ from hub.work.conflicts import table as conflicts
 from hub.work.conflicts.results import Dispute
 from hub.work.handoffs import HandedOff
 from hub.work.leases import table as leases
-from hub.work.leases.changes import (
-    LeaseExpired,
-    LeaseGranted,
-    LeaseReleased,
-    LeaseRevoked,
-)
+from hub.work.leases.changes import LeaseExpired, LeaseGranted, LeaseReleased, LeaseRevoked
 from hub.work.leases.results import Holder, holder_of
 from hub.work.sessions import presence
 
@@ -125,7 +120,7 @@ def _window(tx: ReadTransaction, since: int) -> tuple[int, int, list[Opened]]:
         found = found[-MOST_ENTRIES:]
         first, since = found[0]
     indexes = [index for index, _ in found]
-    return first, since, tx.db.all(open_stored, SQL.by_indexes, indexes=indexes)
+    return first, since, entries_at(tx.db, indexes)
 
 
 class _Lanes(dict[str, Lane]):

@@ -5,9 +5,6 @@ SELECT idx FROM entries WHERE log = :log AND at >= :since ORDER BY at, idx LIMIT
 SELECT idx, at FROM entries WHERE log = :log AND kind = :kind AND idx >= :first
 ORDER BY idx DESC LIMIT :limit;
 
--- by_indexes: Some entries, in order.
-SELECT idx, leaf, prose FROM entries WHERE log = :log AND idx IN :indexes ORDER BY idx;
-
 -- last_started: The handles of the sessions that started last, before an entry.
 SELECT handle FROM entries WHERE log = :log AND kind = 'session.started' AND idx < :before
 ORDER BY idx DESC LIMIT :limit;
