@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test check generate
+.PHONY: run test test-all check generate
 
 run: .venv/installed
 	$(BIN)/baton serve
 
 test: .venv/installed
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) --quick
+
+# Adds PostgreSQL, faults, the browser, real clients, conformance and longer random runs.
+test-all: .venv/installed
+	$(PYTEST)
 
 check: .venv/installed
 	$(BIN)/ruff check .

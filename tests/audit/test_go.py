@@ -4,11 +4,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support.needs import require
 
 DEBIAN_GOPATH = Path("/usr/share/gocode")
 
 
+@pytest.mark.slow
 def test_gos_sumdb_accepts_checkpoints_and_proofs(lite_hub, tmp_path):
     has_sumdb = (DEBIAN_GOPATH / "src/golang.org/x/mod/sumdb").is_dir()
     require(shutil.which("go") and has_sumdb, "golang-go and golang-golang-x-mod-dev")

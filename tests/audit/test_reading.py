@@ -13,6 +13,7 @@ from tests.audit.story import entries, play
 from tests.support.feed import open_feed
 from tests.support.hubs import BATON, ThreadHub
 from tests.support.paths import overlap
+from tests.support.tiers import by_tier
 
 PATHS = ["src", "src/", "src/a.py", "SRC/A.py", "src/b/c.py", "src/b", "src2/a.py", "src/*.py"]
 PATHS += ["**/c.py", "**", "{src,lib}/a.py", "s?c/**", "lib/[id].py", "@port/80", "src.py", "é/x"]
@@ -61,7 +62,7 @@ def test_filters_agree_with_reading_everything_though_the_clock_steps_back(hub):
             session.handoff(summary=f"step {step}", files=paths)
     agents = ["rose", "kai", "owner/rose-2", "nobody"]
     kinds = ["lease", "handoff", "lease.granted", "conflict"]
-    check_filters(hub, {"agent": agents, "kind": kinds, "path": PATHS}, 120)
+    check_filters(hub, {"agent": agents, "kind": kinds, "path": PATHS}, by_tier(quick=40, full=120))
     assert hub.api.verify().ok
 
 
@@ -72,7 +73,7 @@ def test_large_folders_are_found_whether_busy_or_quiet(tmp_path, monkeypatch):
     paths = ["src", "tests/mail/", "src/**/views*.py", "**/schema3.py", FILES[0], "**"]
     choices = {"agent": ["codex", "owner/rose-2"], "kind": ["handoff", "lease"], "path": paths}
     with hub:
-        check_filters(hub, choices, 60)
+        check_filters(hub, choices, by_tier(quick=15, full=60))
 
 
 def test_bad_filters_are_errors_and_bounds_are_stated(lite_hub):

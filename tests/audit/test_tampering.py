@@ -187,6 +187,7 @@ def test_the_last_verdict_is_kept(lite_hub):
     assert rose.last_verified().state == "damaged"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("large_log", [1000, 10**6], ids=["in a process", "in a thread"])
 def test_verdicts_are_right_while_agents_write_and_erase(
     tmp_path, database_url, monkeypatch, large_log

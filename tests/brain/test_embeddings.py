@@ -7,6 +7,7 @@ from tests.brain.samples import UNRELATED, texts
 from tests.brain.services import embeddings, service
 from tests.support.hubs import ThreadHub, until
 from tests.support.needs import require
+from tests.support.tiers import by_tier
 
 
 @pytest.mark.slow
@@ -100,12 +101,9 @@ def test_search_outlives_a_failing_service_and_a_text_that_it_refuses(tmp_path):
         rose = hub.boot("rose")
         rose.remember(text="the car")
         rose.search_index(wait=50)
-        for fault in (
-            (500, {}),
-            (200, {"data": []}),
-            (200, "nonsense"),
-            embeddings({"input": ["x"]}, 7),
-        ):
+        nonsense = [(200, {"data": []}), (200, "nonsense"), embeddings({"input": ["x"]}, 7)]
+        # The hub waits twice as long after each fault.
+        for fault in [(500, {}), *by_tier(quick=[], full=nonsense)]:
             faults[:] = [fault]
             found = rose.recall(query="car")
             assert (found.mode, texts(found)) == ("words", ["the car"])

@@ -68,6 +68,7 @@ def test_a_project_that_left_the_database_leaves_the_index(lite_hub):
     until(lambda: b"zqxsecret" not in index_bytes(lite_hub), "the index to notice")
 
 
+@pytest.mark.slow
 def test_the_search_process_ends_with_a_killed_hub_and_nothing_is_lost(process_hub):
     rose = process_hub.boot("rose")
     rose.remember(text="before")

@@ -123,6 +123,7 @@ def test_commands_that_start_together_share_one_hub(fresh, attempt):
     assert run_baton("stop", env=fresh).stdout == "No local hub is running.\n"
 
 
+@pytest.mark.slow
 def test_another_hub_on_the_old_port_gets_no_token(fresh, hub):
     home = Path(fresh["BATON_HOME"] + "2")
     home.mkdir()

@@ -1,8 +1,11 @@
+import zlib
+
 import pytest
 
 from tests.hooks.chats import CLIENTS, Claude
 from tests.hooks.repositories import enrol, repository
 from tests.support.hubs import ThreadHub
+from tests.support.tiers import slow
 
 
 @pytest.fixture
@@ -31,7 +34,9 @@ def briefed(hub, shop):
     return start
 
 
-@pytest.fixture(params=CLIENTS)
-def kind(request):
-    """Runs the test as each client."""
-    return CLIENTS[request.param]
+def pytest_generate_tests(metafunc):
+    """`kind` runs a test as each client. The quick tier takes one, which differs between tests."""
+    if "kind" in metafunc.fixturenames:
+        quick = zlib.crc32(metafunc.function.__name__.encode()) % len(CLIENTS)
+        kinds = [k if n == quick else slow(k) for n, k in enumerate(CLIENTS.values())]
+        metafunc.parametrize("kind", kinds, ids=list(CLIENTS))

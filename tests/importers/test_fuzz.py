@@ -11,8 +11,9 @@ from hub.errors import Invalid, TooLarge
 from hub.oversight.exchange.checking import checked
 from hub.oversight.exchange.records import as_dict
 from tests.importers.sources import ENGRAM, SOUL, read, write_lines
+from tests.support.tiers import by_tier
 
-ROUNDS = 300
+ROUNDS = by_tier(quick=60, full=300)
 ODD_VALUES = [
     *(None, True, -1, 2**70, 1e400, [], {}, [None], [[1]], {"a": {}}),
     *("", " ", "\0", "\ud800", "~", "../x", "{a,b}" * 9, "0000-00-00", "9999-12-31 23:59:59.999"),

@@ -15,6 +15,7 @@ from tests.support.hubs import ThreadHub, until
 ELSEWHERE = "postgresql://ana:hunter2-of-this-test@127.0.0.1:1/other"
 
 
+@pytest.mark.slow
 def test_nothing_takes_sqlite_for_the_database_that_was_named(laptop):
     laptop.baton("todo", "add", "in SQLite")
     named = {"BATON_DATABASE_URL": ELSEWHERE}
@@ -79,6 +80,7 @@ def test_a_postgres_url_with_no_password_is_remembered(laptop, cluster):
     assert not (laptop.home / "baton.db").exists()
 
 
+@pytest.mark.slow
 def test_a_postgres_that_is_out_of_reach_does_not_cost_the_running_hub(laptop):
     laptop.baton("start")
     before = laptop.hub
@@ -118,6 +120,7 @@ def test_a_teams_hub_is_not_taken_for_the_database_that_was_named(laptop, tmp_pa
         assert "cannot tell" in laptop.baton("verify", status=2, **chosen).stderr
 
 
+@pytest.mark.slow
 def test_a_setting_that_the_hub_lacks_is_told_once_and_start_applies_it(laptop):
     laptop.baton("start", BATON_ALLOWED_HOSTS="hub.test")
     before, debug = laptop.hub, {"BATON_LOG_LEVEL": "debug"}
@@ -131,6 +134,7 @@ def test_a_setting_that_the_hub_lacks_is_told_once_and_start_applies_it(laptop):
     assert laptop.doctor(**debug, BATON_ALLOWED_HOSTS="hub.test")["hub"]["state"] == "ok"
 
 
+@pytest.mark.slow
 def test_start_leaves_a_hub_that_a_person_started(laptop):
     before = laptop.serve_by_hand()
     laptop.baton("start")
@@ -138,6 +142,7 @@ def test_start_leaves_a_hub_that_a_person_started(laptop):
     assert laptop.hub == before
 
 
+@pytest.mark.slow
 def test_a_backup_follows_a_hub_that_was_told_to_use_sqlite(laptop):
     laptop.serve_by_hand(options=["--sqlite"], BATON_DATABASE_URL=ELSEWHERE)
     assert "Backed up SQLite" in laptop.baton("backup", "hub.backup").stdout

@@ -52,6 +52,7 @@ def test_a_lost_token_is_replaced_and_the_old_one_ends(laptop):
         client.whoami()
 
 
+@pytest.mark.slow
 def test_the_homes_token_can_be_replaced_though_the_hubs_starter_sent_it(laptop):
     file = laptop.settings.token_file
     file.write_text("leaked")
@@ -60,6 +61,7 @@ def test_the_homes_token_can_be_replaced_though_the_hubs_starter_sent_it(laptop)
     assert "does not know" in laptop.baton("whoami", status=2, BATON_TOKEN="leaked").stderr
 
 
+@pytest.mark.slow
 def test_an_emptied_database_is_refused_until_it_is_moved_away(laptop):
     laptop.baton("todo", "add", "kept")
     laptop.baton("backup", "hub.backup")
@@ -77,11 +79,13 @@ def test_an_emptied_database_is_refused_until_it_is_moved_away(laptop):
     assert laptop.todos() == ["kept"]
 
 
+@pytest.mark.slow
 def test_an_empty_database_file_in_a_new_home_is_filled(laptop):
     (laptop.settings.home / "baton.db").touch()
     assert laptop.todos() == []
 
 
+@pytest.mark.slow
 def test_a_containers_hub_with_the_same_home_path_is_left_alone(laptop):
     isolated = ["unshare", "--map-root-user", "--mount"]
     can_isolate = shutil.which("unshare") and subprocess.run([*isolated, "true"]).returncode == 0
@@ -101,11 +105,13 @@ def test_a_containers_hub_with_the_same_home_path_is_left_alone(laptop):
         its_hub.kill()
 
 
+@pytest.mark.slow
 def test_a_hub_with_a_token_of_its_own_says_so(laptop):
     laptop.serve_by_hand(BATON_TOKEN="its-own")
     assert "started with BATON_TOKEN" in laptop.baton("status", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_users_token_does_not_become_the_owners_by_starting_the_hub(laptop):
     with Client(settings=laptop.settings) as owner:
         token = owner.create_token(user="ana", role="read", projects=["shop"]).token
@@ -115,6 +121,7 @@ def test_a_users_token_does_not_become_the_owners_by_starting_the_hub(laptop):
     assert json.loads(laptop.baton("whoami", "--json").stdout)["role"] == "admin"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="open files cannot be deleted")
 def test_deleting_the_lock_or_the_whole_home_leaves_one_hub(laptop):
     laptop.baton("todo", "add", "deleted with the home")
@@ -127,6 +134,7 @@ def test_deleting_the_lock_or_the_whole_home_leaves_one_hub(laptop):
     assert not first.is_running() or first.status() == psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 def test_a_suspended_hub_is_named_and_can_be_stopped(laptop):
     psutil.Process(laptop.serve_by_hand().pid).suspend()
     assert "is suspended" in laptop.baton("status", status=2).stderr
@@ -146,6 +154,7 @@ def test_a_hook_says_why_the_hub_cannot_start(laptop):
     until(lambda: "no record of its address" in laptop.chat().start().warning, "the cause")
 
 
+@pytest.mark.slow
 @pytest.mark.anyio
 async def test_the_async_client_starts_the_local_hub_again(laptop):
     async with AsyncClient(settings=laptop.settings) as client:

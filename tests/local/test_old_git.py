@@ -30,6 +30,7 @@ def old_git(tmp_path):
     return install
 
 
+@pytest.mark.slow
 def test_setup_and_doctor_name_the_least_version(laptop, old_git):
     old, named = old_git("2.30.2", "--path-format"), "needs git 2.31 or later, and this is 2.30.2"
     assert named in laptop.baton("setup", "git", status=2, **old).stderr

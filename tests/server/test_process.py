@@ -56,6 +56,7 @@ def test_one_failing_write_does_not_spoil_those_committed_with_it(hub):
     assert hub.api.verify(project="shop").ok
 
 
+@pytest.mark.slow
 def test_a_second_hub_says_where_the_first_is_and_the_first_stops_cleanly(tmp_path):
     with ProcessHub(tmp_path / "home", BATON_TOKEN="") as hub:
         second = run_baton("serve", "--port", "0", env=hub.settings.environ, status=2)
@@ -69,6 +70,7 @@ def test_a_second_hub_says_where_the_first_is_and_the_first_stops_cleanly(tmp_pa
     assert not (hub.home / "baton.db-wal").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_a_hub_that_was_suspended_counts_that_as_downtime(tmp_path):
     with ProcessHub(tmp_path / "home") as hub:

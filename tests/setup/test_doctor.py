@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.setup.machine import PROJECT, write
+from tests.support.tiers import slow
 
 
 def examine(machine, **options):
@@ -21,6 +22,7 @@ def team(machine, lite_hub):
     return lite_hub
 
 
+@pytest.mark.slow
 def test_after_setup_everything_works_with_no_manual_start(machine):
     machine.baton("setup", "claude-code", "opencode", "cursor", "git")
 
@@ -51,6 +53,7 @@ def test_a_hub_that_is_down_is_the_only_problem_named(machine, team):
     assert team.url in problems["hub"]
 
 
+@pytest.mark.slow
 def test_tokens_that_will_not_do_are_told_apart(machine, team):
     def problems_with(token):
         return examine(machine, env={"BATON_TOKEN": token})
@@ -60,6 +63,7 @@ def test_tokens_that_will_not_do_are_told_apart(machine, team):
     assert PROJECT in problems_with(team.user("bo", projects=["other"]).token)["project"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("team")
 def test_hooks_and_commands_in_different_projects_are_mended_by_setup(machine):
     write(machine.repository / ".git/baton-project", "orchard\n")
@@ -74,9 +78,9 @@ def test_hooks_and_commands_in_different_projects_are_mended_by_setup(machine):
     ("old", "new", "advice"),
     [
         ("/baton-hook", "/moved/baton-hook", "Run `baton setup claude-code`"),
-        ('"Stop"', '"Halt"', "Run `baton setup claude-code`"),
-        ("{", '{"disableAllHooks": true,', "Remove disableAllHooks"),
-        ("{", "{{", "line 1"),
+        slow('"Stop"', '"Halt"', "Run `baton setup claude-code`"),
+        slow("{", '{"disableAllHooks": true,', "Remove disableAllHooks"),
+        slow("{", "{{", "line 1"),
     ],
 )
 def test_settings_that_were_changed_are_noticed(machine, old, new, advice):
@@ -86,6 +90,7 @@ def test_settings_that_were_changed_are_noticed(machine, old, new, advice):
     assert advice in examine(machine)["claude-code"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("team")
 def test_missing_instructions_are_noticed(machine):
     machine.baton("setup", "cursor")
@@ -94,6 +99,7 @@ def test_missing_instructions_are_noticed(machine):
     assert "baton.mdc is missing" in examine(machine)["cursor"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("team")
 def test_a_hook_that_cannot_run_is_noticed(machine):
     broken = "import os, sys\nif sys.orig_argv[1].endswith('baton-hook'):\n    os._exit(1)\n"
@@ -102,6 +108,7 @@ def test_a_hook_that_cannot_run_is_noticed(machine):
     assert "gave no answer" in examine(machine, env={"PYTHONPATH": str(folder)})["claude-code"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("team")
 def test_geminis_trust_follows_the_nearest_rule(machine):
     machine.baton("setup", "gemini-cli")

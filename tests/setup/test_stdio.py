@@ -65,6 +65,7 @@ async def test_the_bridge_offers_what_the_hub_offers(machine, lite_hub, mode):
     assert "done ✅ → 東京" in lite_hub.boot("jack").briefing
 
 
+@pytest.mark.slow
 async def test_the_local_hub_is_started_and_started_again(machine):
     async with bridge(machine) as client:
         rose = machine.api().boot("rose")
@@ -77,6 +78,7 @@ async def test_the_local_hub_is_started_and_started_again(machine):
     assert not machine.api().check(project="shop", paths=["cart.py"]).free
 
 
+@pytest.mark.slow
 async def test_a_teams_hub_that_is_down_is_named_and_never_replaced(machine, lite_hub):
     rose = lite_hub.boot("rose")
     write(
@@ -95,6 +97,7 @@ async def test_a_teams_hub_that_is_down_is_named_and_never_replaced(machine, lit
     assert control.read_address(machine.settings) is None
 
 
+@pytest.mark.slow
 async def test_a_waiting_claim_holds_up_no_other_call(machine, lite_hub):
     rose, jack = lite_hub.boot("rose"), lite_hub.boot("jack")
     rose.claim(paths=["cart.py"])
@@ -108,6 +111,7 @@ async def test_a_waiting_claim_holds_up_no_other_call(machine, lite_hub):
     assert [holder.handle for holder in rose.check(paths=["cart.py"]).holders] == [jack.handle]
 
 
+@pytest.mark.slow
 async def test_a_new_session_learns_its_checkout_and_machine(machine, lite_hub):
     async with bridge(machine, env=at(lite_hub)) as client:
         await say(client, "boot", project=PROJECT, agent="rose")
@@ -129,6 +133,7 @@ async def test_a_repository_that_is_not_enrolled_gets_no_tools_and_starts_no_hub
     assert control.read_address(machine.settings) is None
 
 
+@pytest.mark.slow
 async def test_session_is_optional_only_for_a_client_whose_hook_adds_it(machine, lite_hub):
     async def required_by_claim(*options):
         async with bridge(machine, *options, env=at(lite_hub)) as client:
@@ -139,6 +144,7 @@ async def test_session_is_optional_only_for_a_client_whose_hook_adds_it(machine,
     assert await required_by_claim("--session-from-hook") == {"paths"}
 
 
+@pytest.mark.slow
 async def test_soul_selects_the_other_endpoint(machine, lite_hub):
     async with (
         lite_hub.mcp(path="/soul/mcp") as direct,
@@ -156,6 +162,7 @@ def test_a_script_gets_its_answers_and_bad_lines_do_not_stop_the_bridge(machine,
     assert answers[7]["result"] == {}
 
 
+@pytest.mark.slow
 def test_a_refused_token_is_explained_and_not_repeated(machine, lite_hub):
     [answer] = converse(machine, env=at(lite_hub, "not-the-token")).values()
 
@@ -163,6 +170,7 @@ def test_a_refused_token_is_explained_and_not_repeated(machine, lite_hub):
     assert "not-the-token" not in answer["error"]["message"]
 
 
+@pytest.mark.slow
 def test_a_request_past_the_limit_is_refused_by_name(machine, lite_hub):
     params = {"name": "handoff", "arguments": {"summary": "x" * 2**21}}
     call = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})

@@ -21,6 +21,7 @@ from hub.storage.sqlite.database import Sqlite
 from hub.storage.sqlite.pages import PageFile, salt_of, wal_of
 from hub.storage.sqlite.transaction import SqliteTx
 from tests.support.hubs import ThreadHub, until
+from tests.support.tiers import by_tier
 
 pytestmark = pytest.mark.anyio
 
@@ -84,7 +85,7 @@ async def planted(folder, seed):
     return texts
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(by_tier(quick=1, full=3)))
 async def test_writes_go_on_and_bring_no_copy_back(tmp_path, monkeypatch, seed):
     texts = await planted(tmp_path, seed)
     database, loop = Sqlite(tmp_path / "baton.db", lambda: 0), asyncio.get_running_loop()
@@ -181,6 +182,7 @@ def scrub_and_die(path, steps):
     asyncio.run(scrub())
 
 
+@pytest.mark.slow
 async def test_a_kill_at_any_point_harms_nothing_and_the_next_hub_finishes(tmp_path):
     texts = await planted(tmp_path, 2)
     processes = multiprocessing.get_context("forkserver")

@@ -59,6 +59,7 @@ def _can_run_here(words, env):
     usual = os.environ | PATIENT_HOOKS
     return (
         _COMMANDS_FOR_A_PROCESS.isdisjoint(words[:1])
+        and "-" not in words  # It reads standard input as a file.
         and all(
             env[name] == usual.get(name) for name in env if name.startswith(_START_UP_VARIABLES)
         )

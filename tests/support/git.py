@@ -5,7 +5,8 @@ import subprocess
 
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.test"]
-    command = ["git", "-C", folder, *identity, "-c", "init.defaultBranch=main", *arguments]
+    options = ["-c", "init.defaultBranch=main", "-c", "maintenance.auto=false"]
+    command = ["git", "-C", folder, *identity, *options, *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 
 

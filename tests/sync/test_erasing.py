@@ -4,6 +4,7 @@ import pytest
 
 from hub.base.times import rfc3339
 from hub.errors import Forbidden, Refused
+from tests.support.tiers import slow
 from tests.sync.machines import plant, record
 
 SECRET = "the launch is on the ninth"
@@ -22,7 +23,7 @@ def in_folder(machine):
     return SECRET.encode() in b"".join(machine.files().values())
 
 
-@pytest.mark.parametrize("kind", ["memory", "handoff", "todo"])
+@pytest.mark.parametrize("kind", ["memory", slow("handoff"), slow("todo")])
 def test_an_erasure_reaches_every_hub(team, ana, ben, kind):
     written = write(ana, kind)
     ana.agent.remember(text="kept")

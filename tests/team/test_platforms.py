@@ -6,6 +6,8 @@ import pytest
 from tests.support.git import git
 from tests.support.hubs import ProcessHub, run_baton, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def bare_hub(tmp_path):
