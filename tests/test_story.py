@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.tiers import slow
+
 pytestmark = pytest.mark.anyio
 
 
@@ -18,7 +20,7 @@ def session_in(briefing):
     return re.search(r"session=(\S+)", briefing)[1]
 
 
-@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+@pytest.mark.parametrize("mode", [slow("legacy"), "2026-07-28"])
 async def test_a_handoff_outlives_the_hub(process_hub, mode):
     async with process_hub.mcp(mode=mode) as client:
         rose = session_in(await told(client, "boot", project="shop", agent="rose"))

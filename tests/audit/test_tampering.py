@@ -91,6 +91,7 @@ def test_any_change_to_a_row_is_placed_and_rebuilt(hub):
             insert(hub, table.name, bad)
         found = hub.api.verify()
         rebuilt = hub.api.rebuild()
+        hub.expire_due("shop")  # Or else the heartbeat may act on the next example's damage.
         assert (found.ok, found.first_bad) == (False, row["entry"])
         assert {problem.table for log in found.logs for problem in log.problems} == {table.name}
         assert rebuilt.ok

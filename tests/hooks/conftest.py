@@ -5,7 +5,6 @@ import pytest
 from tests.hooks.chats import CLIENTS, Claude
 from tests.hooks.repositories import enrol, repository
 from tests.support.hubs import ThreadHub
-from tests.support.tiers import slow
 
 
 @pytest.fixture
@@ -34,9 +33,15 @@ def briefed(hub, shop):
     return start
 
 
-def pytest_generate_tests(metafunc):
-    """`kind` runs a test as each client. The quick tier takes one, which differs between tests."""
-    if "kind" in metafunc.fixturenames:
-        quick = zlib.crc32(metafunc.function.__name__.encode()) % len(CLIENTS)
-        kinds = [k if n == quick else slow(k) for n, k in enumerate(CLIENTS.values())]
-        metafunc.parametrize("kind", kinds, ids=list(CLIENTS))
+@pytest.fixture(params=CLIENTS)
+def kind(request):
+    """Runs the test as each client."""
+    return CLIENTS[request.param]
+
+
+def pytest_itemcollected(item):
+    """The quick tier runs such a test as one client, which differs from test to test."""
+    client = item.callspec.params.get("kind") if hasattr(item, "callspec") else None
+    names = list(CLIENTS)
+    if client in names and client != names[zlib.crc32(item.originalname.encode()) % len(names)]:
+        item.add_marker("slow")

@@ -180,7 +180,7 @@ class _PromptServer(HubServer):
     """Stops at once if it is idle. Uvicorn's polling would add 0.2 seconds to every test."""
 
     async def startup(self, sockets=None):
-        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+        self.loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
         await super().startup(sockets)
 
     async def main_loop(self):
@@ -188,7 +188,7 @@ class _PromptServer(HubServer):
         await self._stop.wait()
 
     def stop(self):
-        self._loop.call_soon_threadsafe(self._stop.set)
+        self.loop.call_soon_threadsafe(self._stop.set)
 
     async def shutdown(self, sockets=None):
         if self.server_state.tasks:
@@ -234,6 +234,11 @@ class ThreadHub(RunningHub):
         if self._thread.is_alive():
             self._server.stop()
         self._thread.join()
+
+    def expire_due(self, project):
+        """Do now what the hub's heartbeat would do at some point in the next second."""
+        write = self.engine.write(project, lambda tx: None)
+        asyncio.run_coroutine_threadsafe(write, self._server.loop).result()
 
 
 class ProcessHub(RunningHub):

@@ -143,7 +143,7 @@ def forge_erasure(machine, written, **fields):
     return plant(machine.folder, "forged.jsonl", erasure)
 
 
-@pytest.mark.parametrize("kind", ["memory", "handoff", "todo"])
+@pytest.mark.parametrize("kind", [slow("memory"), "handoff", slow("todo")])
 def test_an_erasure_on_a_branch_hides_text_until_it_is_refused(team, ana, kind):
     written = write(ana, kind)
     ana.quick_sync()
@@ -169,7 +169,7 @@ def test_an_erasure_on_a_branch_hides_text_until_it_is_refused(team, ana, kind):
     assert ana.hub.api.verify(project="shop").ok
 
 
-@pytest.mark.parametrize("kind", ["memory", "handoff", "todo"])
+@pytest.mark.parametrize("kind", [slow("memory"), slow("handoff"), "todo"])
 def test_text_that_an_erasure_kept_out_arrives_once_it_is_refused(ana, ben, kind):
     written = write(ana, kind)
     ana.quick_sync()
