@@ -100,10 +100,10 @@ def test_another_hubs_export_fails_a_kept_checkpoint_or_key(lite_hub, tmp_path):
         forged = forger.cli("export").stdout.splitlines()
         elsewhere = forger.cli("export", "-p", "till").stdout.splitlines()
     assert OfflineVerifier().verify(forged).ok
-    assert not OfflineVerifier(checkpoints=kept.checkpoint).verify(forged).ok
+    assert not OfflineVerifier(kept=kept.checkpoint).verify(forged).ok
     assert not OfflineVerifier(key=kept.key).verify(forged).ok
     with pytest.raises(Invalid, match="not of till"):
-        OfflineVerifier(checkpoints=kept.checkpoint).verify(elsewhere)
+        OfflineVerifier(kept=kept.checkpoint).verify(elsewhere)
 
 
 def test_filters_select_and_a_failed_export_keeps_the_old_file(lite_hub, tmp_path):

@@ -67,7 +67,7 @@ def test_filters_agree_with_reading_everything_though_the_clock_steps_back(hub):
 
 
 def test_large_folders_are_found_whether_busy_or_quiet(tmp_path, monkeypatch):
-    monkeypatch.setattr(pages, "_MOST_SIFTED", 0)
+    monkeypatch.setattr(pages, "_MOST_FILTERED", 0)
     hub = ThreadHub(tmp_path / "home")
     fill(hub.settings, "shop", 1500)
     paths = ["src", "tests/mail/", "src/**/views*.py", "**/schema3.py", FILES[0], "**"]

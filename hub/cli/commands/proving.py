@@ -85,10 +85,10 @@ def _verify_offline(file: IO[str], checkpoints: str, key: str, as_json: bool) ->
     app.register_ledger()
 
     def counted() -> Iterator[str]:
-        size, read = os.fstat(file.fileno()).st_size, 0
-        for number, line in enumerate(_read(file)):
+        read = 0
+        for number, line in enumerate(_read(file), 1):
             read += len(line)
-            if size and not number % 1000:
+            if number % 1000 == 0 and (size := os.fstat(file.fileno()).st_size):
                 report(Progress(file.name, read, size))
             yield line
 
