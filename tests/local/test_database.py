@@ -58,7 +58,8 @@ def test_a_home_stays_on_postgres_until_a_person_moves_it(laptop, postgres_url):
     laptop.baton("stop")
     for command in (["status"], ["serve"], ["backup", "stopped.backup"]):
         assert "does not store its password" in laptop.baton(*command, status=2).stderr
-    assert not any(b"hunter2" in file.read_bytes() for file in laptop.home.iterdir())
+    files = [path for path in laptop.home.rglob("*") if path.is_file()]
+    assert not any(b"hunter2" in file.read_bytes() for file in files)
     assert laptop.todos(**named) == ["in PostgreSQL"]
 
     laptop.baton("start", "--sqlite")

@@ -18,7 +18,8 @@ def test_start_restarts_a_hub_on_postgres_only_if_its_password_differs(laptop, p
     variables = psutil.Process(laptop.hub.pid).environ()
     assert (variables["BATON_DATABASE_URL"], variables["PGPASSWORD"]) == (renewed, "hunter4")
     assert laptop.hub.url == first.url
-    assert not any(b"hunter" in file.read_bytes() for file in laptop.home.iterdir())
+    files = [path for path in laptop.home.rglob("*") if path.is_file()]
+    assert not any(b"hunter" in file.read_bytes() for file in files)
 
 
 def test_a_password_means_nothing_to_a_hub_on_sqlite(laptop):
