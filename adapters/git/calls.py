@@ -53,7 +53,8 @@ def _unwrap(words: list[str]) -> tuple[str, list[str]]:
             continue
         wrapped |= program in WRAPPERS
         if program in PROGRAMS or not wrapped:
-            return program, words[index + 1 :] + [UNKNOWN] * ("xargs" in words[:index])
+            added_by_xargs = [UNKNOWN] if "xargs" in words[:index] else []
+            return program, words[index + 1 :] + added_by_xargs
     return "", []
 
 

@@ -2,12 +2,21 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import PurePath
 
-from adapters.git.arguments import EVERYTHING, Arguments
 from adapters.git.calls import GitCall
 from hub.base.discovery.git import changed_files, git, git_names
 from hub.base.discovery.layout import find_work_tree
+from hub.base.paths.patterns import expand_braces
+
+# The options that are followed by a value, which must not pass for a path.
+TAKES_VALUE = {
+    "checkout": {"-b", "-B", "--orphan"},
+    "restore": {"-s", "--source"},
+    "clean": {"-e", "--exclude"},
+    "stash": {"-m", "--message"},
+    "switch": {"-c", "-C", "--create", "--orphan"},
+}
+EVERYTHING = [":/"]
 
 
 def may_discard(call: GitCall) -> bool:
@@ -20,8 +29,9 @@ def discarded_files(call: GitCall, root: str, earlier: Sequence[GitCall] = ()) -
     `earlier` are the script's commands before this one, which have not run yet either.
     """
     tree = find_work_tree(os.path.realpath(call.folder))
-    top = os.path.relpath(tree.top, root) if tree else "."  # Not "." within a submodule.
-    return {PurePath(top, name).as_posix() for name in _Prediction(call, earlier).files()}
+    if tree is None:
+        return set()
+    return {tree.name_in(root, name) for name in _Prediction(call, earlier).files()}
 
 
 def committed_since(root: str, base: str) -> set[str]:
@@ -30,9 +40,45 @@ def committed_since(root: str, base: str) -> set[str]:
     return set(changed_files(root, start, "HEAD", "--"))
 
 
+class _Arguments:
+    """The arguments of a git command, sorted into options and paths."""
+
+    def __init__(self, call: GitCall) -> None:
+        self.options: dict[str, list[str]] = {}
+        self.operands: list[str] = []
+        self.after_dashes: list[str] = []
+        takes_value, words = TAKES_VALUE.get(call.command, set()), iter(call.arguments)
+        for word in words:
+            if word == "--":
+                self.after_dashes = list(words)
+            elif word.startswith("--"):
+                name, given, value = word.partition("=")
+                self._add(name, next(words, "") if name in takes_value and not given else value)
+            elif word.startswith("-") and word != "-":
+                for index, letter in enumerate(word[1:], start=2):
+                    if f"-{letter}" in takes_value:
+                        self._add(f"-{letter}", word[index:] or next(words, ""))
+                        break
+                    self._add(f"-{letter}", "")
+            else:
+                self.operands.append(word)
+
+    def _add(self, name: str, value: str) -> None:
+        self.options.setdefault(name, []).append(value)
+
+    def has(self, *names: str) -> bool:
+        return any(name in self.options for name in names)
+
+    def pathspecs(self, skip: int = 0) -> list[str]:
+        """The paths after `skip` operands. Those that only the shell knows may be any."""
+        paths = self.operands[skip:] + self.after_dashes
+        unknown = self.has("--pathspec-from-file") or any("$" in path for path in paths)
+        return EVERYTHING if unknown else [each for path in paths for each in expand_braces(path)]
+
+
 class _Prediction:
     def __init__(self, call: GitCall, earlier: Sequence[GitCall]) -> None:
-        self.command, self.folder, self.given = call.command, call.folder, Arguments(call)
+        self.command, self.folder, self.given = call.command, call.folder, _Arguments(call)
         self.additions = [other for other in earlier if other.command == "add"]
 
     def files(self) -> set[str]:
@@ -102,7 +148,7 @@ class _Prediction:
 
 
 def _added(call: GitCall) -> set[str]:
-    given = Arguments(call)
+    given = _Arguments(call)
     paths = given.pathspecs() or (EVERYTHING if given.has("-A", "--all") else [])
     return _untracked(call.folder, paths) if paths and not given.has("-u", "--update") else set()
 

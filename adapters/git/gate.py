@@ -4,14 +4,15 @@ import os
 import sys
 
 from adapters.git.install import REFUSED
-from adapters.hooks.enrolment import Checkout, find_checkout
-from adapters.hooks.link import SHELL, in_requests
+from adapters.hooks.chat import SHELL, in_requests
 from adapters.hooks.local_hub import call, find_hub
 from adapters.hooks.scratch import age, every_chat
 from adapters.hooks.transport import HubError
+from hub.base.discovery.checkout import EnrolledCheckout, find_enrolled
 from hub.base.discovery.environment import login_name, named_chats, persons_chat
 from hub.base.discovery.git import changed_files
 from hub.base.discovery.hub_address import setting
+from hub.base.discovery.layout import find_work_tree
 from hub.base.discovery.machine import this_machine
 from hub.errors import Invalid
 
@@ -43,11 +44,12 @@ def check_commit(folder: str) -> int:
 
 
 def _obstacles(folder: str) -> list[str]:
-    checkout = find_checkout(folder)
-    if checkout is None or checkout.tree is None:
+    checkout, tree = find_enrolled(folder), find_work_tree(folder)
+    if checkout is None or tree is None or tree.git_dir is None:
         return []
-    if any(os.path.exists(os.path.join(checkout.tree.git_dir, name)) for name in MERGING):
+    if any(os.path.exists(os.path.join(tree.git_dir, name)) for name in MERGING):
         return []
+    staged = [tree.name_in(checkout.root, name) for name in changed_files(folder, "--cached")]
     machine = this_machine()
     person = persons_chat(login_name(), machine, checkout.root)
     request = {
@@ -58,12 +60,12 @@ def _obstacles(folder: str) -> list[str]:
         "chats": [*_agents(checkout), person],
     }
     hub, obstacles = find_hub(), []
-    for paths in in_requests(changed_files(folder, "--cached")):
+    for paths in in_requests(staged):
         obstacles += call(hub, "check_commit", request | {"paths": paths})["obstacles"]
     return list(dict.fromkeys(obstacles))
 
 
-def _agents(checkout: Checkout) -> list[str]:
+def _agents(checkout: EnrolledCheckout) -> list[str]:
     """The chats that may be committing, likeliest first.
 
     The environment can point to several: Gemini names no chat, and an agent that another one

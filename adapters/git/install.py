@@ -13,6 +13,7 @@ from pathlib import Path
 
 from hub.base.discovery.git import git, git_problem
 from hub.base.discovery.hub_address import home
+from hub.base.discovery.layout import find_work_tree
 from hub.base.files import write_whole
 
 REFUSED = 3  # Not 1, which is also how a broken installation exits.
@@ -24,7 +25,7 @@ CALL = (
 SHEBANG = b"#!/bin/sh\n"
 KEPT = "pre-commit.before-baton"
 RUN_KEPT = f'kept="$(dirname "$0")/{KEPT}"; [ ! -x "$kept" ] || exec "$kept" "$@"\n'.encode()
-USER = b"# Baton's gate is used by "
+USED_BY = b"# Baton's gate is used by "
 SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\n]*\n")
 
 
@@ -32,33 +33,35 @@ class GateError(Exception):
     """The gate cannot be installed or removed."""
 
 
-class _Places:
+class _GateFiles:
     def __init__(self, folder: str) -> None:
         if problem := git_problem():  # An old git would print the option back, and not fail.
             raise GateError(problem)
-        options = ("--show-toplevel", "--git-common-dir", "--git-path", "hooks")
-        answer = git(folder, "rev-parse", "--path-format=absolute", *options)
-        if answer is None:
+        options = ("--git-common-dir", "--git-path", "hooks")
+        tree = find_work_tree(os.path.realpath(folder))
+        answer = git(tree.top, "rev-parse", "--path-format=absolute", *options) if tree else None
+        if tree is None or answer is None:
             raise GateError(f"{folder} is not in a git work tree. Run `git init` there first.")
-        top, common, hooks = map(Path, answer.split("\n"))
+        top = Path(tree.top)
+        common, hooks = map(Path, answer.split("\n"))
         self.script, self.hook, self.kept = common / SCRIPT, hooks / "pre-commit", hooks / KEPT
         # In a shared hook, each repository signs, so that the last to leave removes the line.
         shared = not hooks.is_relative_to(top) and not hooks.is_relative_to(common)
-        self.signature = USER + os.fsencode(common) + b"\n" if shared else b""
+        self.signature = USED_BY + os.fsencode(common) + b"\n" if shared else b""
 
 
 def gate_installed(folder: str) -> bool:
     try:
-        places = _Places(folder)
+        files = _GateFiles(folder)
     except GateError:
         return False
-    return places.script.exists() and CALL in _read(places.hook) and os.access(places.hook, os.X_OK)
+    return files.script.exists() and CALL in _read(files.hook) and os.access(files.hook, os.X_OK)
 
 
 def install_gate(folder: str, program: str, *, dry_run: bool = False) -> list[str]:
     """Install the gate that runs `program`, and describe each change."""
-    places, changes = _Places(folder), _Changes(dry_run)
-    hook, text = places.hook, _read(places.hook)
+    files, changes = _GateFiles(folder), _Changes(dry_run)
+    hook, text = files.hook, _read(files.hook)
     if CALL not in text:
         shebang = SHELL_SCRIPT.match(text)
         if not os.path.lexists(hook):
@@ -66,36 +69,36 @@ def install_gate(folder: str, program: str, *, dry_run: bool = False) -> list[st
         elif shebang and os.access(hook, os.X_OK) and not hook.is_symlink():
             # In place, since hook managers find their work by the script's own name.
             text = shebang[0] + CALL + text[shebang.end() :]
-        elif os.path.lexists(places.kept):
-            raise GateError(f"Both {hook} and {places.kept} exist. Remove the one you do not use.")
+        elif os.path.lexists(files.kept):
+            raise GateError(f"Both {hook} and {files.kept} exist. Remove the one you do not use.")
         else:
-            changes.move(hook, places.kept)
+            changes.move(hook, files.kept)
             text = SHEBANG + CALL + RUN_KEPT
-    if places.signature not in text:
-        text = text.replace(CALL, CALL + places.signature)
+    if files.signature not in text:
+        text = text.replace(CALL, CALL + files.signature)
     changes.write(hook, text)
     run = shlex.quote(Path(program).as_posix())
     # A git client that was started from the desktop has none of the shell's variables.
     script = f'[ -n "$BATON_HOME" ] || export BATON_HOME={shlex.quote(home())}\n'
     script += f"[ -x {run} ] || exit 0\n{run} git\n[ $? -ne {REFUSED} ]\n"
-    changes.write(places.script, SHEBANG + os.fsencode(script))
+    changes.write(files.script, SHEBANG + os.fsencode(script))
     return changes.lines
 
 
 def remove_gate(folder: str, *, dry_run: bool = False) -> list[str]:
-    places, changes = _Places(folder), _Changes(dry_run)
-    text = _read(places.hook).replace(places.signature, b"")
+    files, changes = _GateFiles(folder), _Changes(dry_run)
+    text = _read(files.hook).replace(files.signature, b"")
     if CALL in text:
-        if USER not in text:
+        if USED_BY not in text:
             text = text.replace(CALL, b"")
-        if text == SHEBANG + RUN_KEPT and os.path.lexists(places.kept):
-            changes.move(places.kept, places.hook)
+        if text == SHEBANG + RUN_KEPT and os.path.lexists(files.kept):
+            changes.move(files.kept, files.hook)
         elif text in (SHEBANG, SHEBANG + RUN_KEPT):
-            changes.delete(places.hook)
+            changes.delete(files.hook)
         else:
-            changes.write(places.hook, text)
-    if places.script.exists():
-        changes.delete(places.script)
+            changes.write(files.hook, text)
+    if files.script.exists():
+        changes.delete(files.script)
     return changes.lines
 
 

@@ -29,7 +29,7 @@ class Event:
         chat: str,
         cwd: str,
         *,
-        hears: bool,
+        reaches_model: bool,
         subagent: str = "",
         paths: list[str] | None = None,
         text: str = "",
@@ -40,7 +40,7 @@ class Event:
         self.moment = moment
         self.chat = chat
         self.cwd = cwd
-        self.hears = hears  # Whether the answer reaches a model. If not, news keeps.
+        self.reaches_model = reaches_model  # If the answer does not, the hub keeps the news.
         self.subagent = subagent
         self.paths = paths or []
         self.text = text  # The prompt, the shell command or the name of Baton's tool.

@@ -7,10 +7,10 @@ import os
 import sys
 import time
 
-from adapters.hooks import core
+from adapters.hooks import moments
+from adapters.hooks.chat import WARNED, Chat
 from adapters.hooks.clients import MODULES
 from adapters.hooks.event import Answer
-from adapters.hooks.link import WARNED, Link
 from hub.base.discovery import fastjson
 
 TYPE_CHECKING = False
@@ -51,7 +51,7 @@ class _Run:
         self.client = client
         self.dialect = __import__(f"adapters.hooks.clients.{MODULES[client]}", fromlist=["read"])
         self.payload: Json = {}
-        self.link: Link | None = None
+        self.chat: Chat | None = None
 
     def answer(self) -> Json:
         self.payload = _read_payload()
@@ -62,35 +62,35 @@ class _Run:
         event = self.dialect.read(self.payload)
         if event is None or not event.chat:
             return {}
-        self.link = Link(self.client, event)
-        answer = core.respond(self.link)
-        if self.link.notice:
-            answer.warning = f"Baton: {self.link.notice}"
-        return self._write(self.link, answer)
+        self.chat = Chat(self.client, event)
+        answer = moments.respond(self.chat)
+        if self.chat.notice:
+            answer.warning = f"Baton: {self.chat.notice}"
+        return self._write(self.chat, answer)
 
     def warning(self, error: Exception) -> Json:
         """Tell the user, once for each outage."""
-        link = self.link
+        chat = self.chat
         cause = str(error).rstrip(".") or type(error).__name__
         warning = f"Baton: edits are unchecked, because {cause}. `baton doctor` can help."
         try:
-            if link is None or link.scratch.has(WARNED):
+            if chat is None or chat.scratch.has(WARNED):
                 print(warning, file=sys.stderr, flush=True)
                 warning = ""
             else:
-                link.scratch.put(WARNED)
+                chat.scratch.put(WARNED)
         except OSError:
             pass  # With no way to remember the warning, repeat it.
-        if link is None:
+        if chat is None:
             return {}
-        return self._write(link, Answer(warning=warning, arguments=link.offline_arguments))
+        return self._write(chat, Answer(warning=warning, arguments=chat.offline_arguments))
 
     def give_up_in_time(self) -> None:
         time.sleep(DEADLINE)
         _exit_with(self.warning(TimeoutError("the hook ran out of time")))
 
-    def _write(self, link: Link, answer: Answer) -> Json:
-        output: Json = self.dialect.write(self.payload, link.event, answer)
+    def _write(self, chat: Chat, answer: Answer) -> Json:
+        output: Json = self.dialect.write(self.payload, chat.event, answer)
         return output
 
 

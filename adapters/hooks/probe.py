@@ -1,13 +1,13 @@
 """A round trip for `baton doctor`: the way that an edit takes, with nothing recorded."""
 
-from adapters.hooks.enrolment import find_checkout
 from adapters.hooks.local_hub import call, find_hub
 from adapters.hooks.transport import HubError
+from hub.base.discovery.checkout import find_enrolled
 
 
 def probe(folder: str) -> dict[str, object]:
     try:
-        checkout = find_checkout(folder)
+        checkout = find_enrolled(folder)
         if checkout is None:
             return {"ok": False, "problem": f"{folder} is not enrolled; run `baton setup` there"}
         hub = find_hub()

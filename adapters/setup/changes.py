@@ -81,9 +81,10 @@ def _edit(path: Path, before: str, parts: list[Part], remove: bool) -> str:
         text = part.remove(text) if remove else part.add(text)
     if text == plain:
         return before
-    if "".join(text.split()) in ("", "{}"):
+    if not text.strip():
         # A link belongs to the user's dotfiles, so it outlives its content.
-        return text + "\n" if path.is_symlink() else ""
+        emptied = "{}\n" if path.suffix in (".json", ".jsonc") else "\n"
+        return emptied if path.is_symlink() else ""
     return bom + text.replace("\n", newline)
 
 

@@ -69,7 +69,8 @@ def _with_server(text: str, entry: dict[str, Any] | None) -> str:
         missing_end = "\n" if text and not text.endswith("\n") else ""
         edited = _without_table(text + missing_end)
         if entry:
-            edited += "\n" * bool(edited) + tomlkit.dumps({SECTION: {SERVER_NAME: entry}})
+            table = tomlkit.dumps({SECTION: {SERVER_NAME: entry}})
+            edited = f"{edited}\n{table}" if edited else table
         edited = edited.removesuffix(missing_end)
     if _apart(edited) != (entry, _apart(text)[1]):
         raise ValueError(f"the {SERVER_NAME} server is not a plain [{SECTION}.{SERVER_NAME}] table")

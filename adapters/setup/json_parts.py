@@ -18,8 +18,6 @@ class JsonFile:
     trailing_commas: bool = False
 
     def section(self, text: str, name: str) -> dict[str, Any]:
-        if not text.strip():
-            return {}
         settings = jsonc.loads(text)
         try:
             jsonc.loads(text, comments=self.comments, trailing_commas=self.trailing_commas)
@@ -49,7 +47,7 @@ class JsonServer:
     def add(self, text: str) -> str:
         current = self.file.section(text, self.section).get(SERVER_NAME)
         require_own(current)
-        return _merge(_or_empty(text), [self.section, SERVER_NAME], current, self.entry)
+        return _merge(text, [self.section, SERVER_NAME], current, self.entry)
 
     def remove(self, text: str) -> str:
         if is_bridge(self.file.section(text, self.section).get(SERVER_NAME)):
@@ -69,7 +67,6 @@ class JsonHooks:
         return self.file.path
 
     def add(self, text: str) -> str:
-        text = _or_empty(text)
         for event in {**self.file.section(text, "hooks"), **self.groups}:
             text = self._settle(text, event, self.groups.get(event))
         return text
@@ -104,10 +101,6 @@ class JsonHooks:
             elif ours:
                 text = jsonc.delete(text, ["hooks", event, index])
         return jsonc.put(text, ["hooks", event, len(groups)], wanted) if wanted else text
-
-
-def _or_empty(text: str) -> str:
-    return text if text.strip() else "{}\n"
 
 
 def _merge(text: str, address: list[str], current: Any, wanted: Any) -> str:

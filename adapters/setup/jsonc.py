@@ -17,6 +17,9 @@ COMMENT = re.compile(rf"({STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
 TRAILING_COMMA = re.compile(rf"({STRING})|,(?=\s*[}}\]])")
 SEPARATORS = re.compile(r"[\s,:]*")
 DECODER = json.JSONDecoder()
+# A container that `put` finds empty gets a space at the end of its last line. `delete` takes that
+# as the sign that the container is the user's, to be emptied again and not removed.
+FOUND_EMPTY = " \n"
 
 
 class Member(NamedTuple):
@@ -29,6 +32,9 @@ class Member(NamedTuple):
 
 
 def loads(text: str, *, comments: bool = True, trailing_commas: bool = True) -> Any:
+    """Blank text is an empty object, as it is for `put` and `delete`."""
+    if not text.strip():
+        return {}
     if comments:
         text = _blank(COMMENT, text)
     if trailing_commas:
@@ -38,14 +44,14 @@ def loads(text: str, *, comments: bool = True, trailing_commas: bool = True) -> 
 
 def put(text: str, address: Address, value: Any) -> str:
     """Set a value, making the containers on its way. An index past an array's end appends."""
+    if not text.strip():
+        return _render(_nested(address, value), text, "") + "\n"
     bare = _bare(text)
     container = _root(bare)
     for depth, name in enumerate(address, 1):
         member = _find(bare, container.value, name)
         if member is None:
-            for inner in reversed(address[depth:]):
-                value = [value] if isinstance(inner, int) else {inner: value}
-            return _append(text, bare, container, name, value)
+            return _append(text, bare, container, name, _nested(address[depth:], value))
         container = member
     one_line = "\n" not in text[container.value : container.end]
     rendered = _render(value, text, None if one_line else _margin(text, container.start))
@@ -53,7 +59,7 @@ def put(text: str, address: Address, value: Any) -> str:
 
 
 def delete(text: str, address: Address) -> str:
-    """Remove an existing value, and the containers that this leaves with nothing in them."""
+    """Remove an existing value, and the containers that `put` made for it, if nothing is left."""
     bare = _bare(text)
     trail = [_root(bare)]
     for name in address:
@@ -64,9 +70,21 @@ def delete(text: str, address: Address) -> str:
     container, member = trail[-2:]
     shorter = _cut(text, container, member)
     inside = shorter[container.value + 1 : container.end - 1 - (len(text) - len(shorter))]
-    if inside.strip() or len(address) == 1:
+    before, after = text[: container.value], text[container.end :]
+    if inside.strip():
         return shorter
-    return delete(text, address[:-1])
+    if FOUND_EMPTY in inside:
+        opening, closing = text[container.value], text[container.end - 1]
+        return before + opening + inside.rpartition(FOUND_EMPTY)[0] + closing + after
+    if len(address) > 1:
+        return delete(text, address[:-1])
+    return shorter if (before + after).strip() else ""
+
+
+def _nested(address: Address, value: Any) -> Any:
+    for name in reversed(address):
+        value = [value] if isinstance(name, int) else {name: value}
+    return value
 
 
 @lru_cache(maxsize=8)  # Claude Code's file runs to megabytes, and each edit looks at it again.
@@ -135,7 +153,11 @@ def _append(text: str, bare: str, container: Member, name: str | int, value: Any
     outer = _margin(text, container.start)
     if not members:
         margin = outer + _indent_step(text)
-        tail = f"\n{outer}{tail.lstrip()}" if one_line else tail
+        if not text[container.value + 1 : container.end - 1].strip():
+            space = tail.removesuffix(tail.lstrip())
+            tail = f"{space}{FOUND_EMPTY}{outer}{tail.lstrip()}"
+        elif one_line:
+            tail = f"\n{outer}{tail.lstrip()}"
         return f"{head}\n{margin}{label}{_render(value, text, margin)}{tail}"
     last = members[-1]
     if "," in _blank(COMMENT, head[last.end :]):

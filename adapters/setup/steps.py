@@ -46,6 +46,8 @@ class Step:
 class Planner:
     launch: Launch
     checkout: Checkout
+    folder: str
+    """Where setup runs. A submodule has its own git hooks, and so its own commit gate."""
 
     def connect(self, client: Client, project: str) -> Step:
         # Clients go on to keep credentials in the settings files that are made here.
@@ -53,9 +55,9 @@ class Planner:
         return Step(client.title, settings + self.instruct(client, project))
 
     def instruct(self, client: Client, project: str) -> list[Change]:
-        if not repository.can_enrol(self.checkout):
+        if not self.checkout.can_enrol:
             return []
-        parts = instruction_parts(client.name, self.checkout.root, project)
+        parts = instruction_parts(client.name, self.checkout.path, project)
         for part in parts:
             # A cloned repository chooses where its links lead.
             real = part.path.resolve()
@@ -64,11 +66,11 @@ class Planner:
         return plan(parts)
 
     def enrol(self, project: str, extract: bool | None) -> Step:
-        parts = repository.joining(self.checkout, project, extract)
+        parts = repository.enrolment_parts(self.checkout, project, extract)
         return Step(f"{self.checkout.root} (project {project})", plan(parts))
 
     def add_gate(self) -> Step:
-        return _gate_step(partial(install_gate, str(self.checkout.root), self.launch.hook))
+        return _gate_step(partial(install_gate, self.folder, self.launch.hook))
 
     def disconnect(self, clients: Sequence[Client], *, gate: bool) -> Iterator[Step]:
         """The repository stays enrolled for as long as a client or the gate needs it."""
@@ -78,26 +80,26 @@ class Planner:
         if gate:
             yield self._remove_gate()
         others = (client for client in CLIENTS.values() if client not in clients)
-        keeps_gate = not gate and gate_installed(str(self.checkout.root))
+        keeps_gate = not gate and gate_installed(self.folder)
         if not keeps_gate and not any(client.is_connected(self.launch) for client in others):
             yield self._unenrol([])
 
     def leave(self) -> Iterator[Step]:
         """Take this repository out, and keep the clients connected for the others."""
-        if self.checkout.git_dir and not git_problem():  # Such a git has installed no gate.
+        if self.checkout.uses_git and not git_problem():  # An old git never got the gate.
             yield self._remove_gate()
         yield self._unenrol(self._instructions(CLIENTS.values()))
 
     def _instructions(self, clients: Iterable[Client]) -> list[Part]:
-        root = self.checkout.root
+        root = self.checkout.path
         return [part for client in clients for part in instruction_parts(client.name, root, "")]
 
     def _remove_gate(self) -> Step:
-        return _gate_step(partial(remove_gate, str(self.checkout.root)))
+        return _gate_step(partial(remove_gate, self.folder))
 
     def _unenrol(self, more: list[Part]) -> Step:
-        parts = repository.leaving(self.checkout) + more
-        return Step(str(self.checkout.root), plan(parts, remove=True))
+        parts = repository.removable_parts(self.checkout) + more
+        return Step(self.checkout.root, plan(parts, remove=True))
 
 
 def _gate_step(change: Callable[..., list[str]]) -> Step:

@@ -36,7 +36,7 @@ class MarkdownBlock:
         block = f"{START}\n{self.content}{END}"
         if found := _find_block(text):
             return text[: found.start()] + block + text[found.end() :]
-        return text + "\n" * bool(text) + block + "\n"
+        return f"{text}\n{block}\n" if text else f"{block}\n"
 
     def remove(self, text: str) -> str:
         if not (found := _find_block(text)):

@@ -1,10 +1,9 @@
 """The tool arguments that a model need not give, because this machine knows them."""
 
-from pathlib import Path
+import os
 from typing import Any
 
-from adapters.hooks import enrolment
-from hub.base.discovery.checkout import find_checkout
+from hub.base.discovery.checkout import find_checkout, find_enrolled
 from hub.base.discovery.machine import this_machine
 
 
@@ -15,11 +14,11 @@ def add_place(call: dict[str, Any], *, every_tool: bool) -> None:
         return
     if every_tool or (call.get("name") == "boot" and not arguments.get("session")):
         place = {"machine": this_machine()}
-        checkout = find_checkout(Path.cwd())
+        checkout = find_checkout(os.getcwd())
         # A desktop client starts its servers in the home folder, or anywhere.
-        in_project = checkout.git_dir and not Path.home().resolve().is_relative_to(checkout.root)
+        in_project = checkout.can_enrol and (checkout.tree or checkout.is_enrolled)
         if in_project and not arguments.get("checkout"):
-            place |= {"checkout": str(checkout.root), "branch": checkout.branch}
+            place |= {"checkout": checkout.root, "branch": checkout.position()[0] or ""}
         call["arguments"] = arguments | {k: v for k, v in place.items() if not arguments.get(k)}
 
 
@@ -29,7 +28,7 @@ def add_project(call: dict[str, Any]) -> None:
     if call.get("name") != "boot" or not isinstance(arguments, dict) or arguments.get("session"):
         return
     try:
-        enrolled = enrolment.find_checkout(str(arguments.get("checkout") or Path.cwd()))
+        enrolled = find_enrolled(str(arguments.get("checkout") or os.getcwd()))
     except (OSError, ValueError):  # `baton doctor` reports a damaged record.
         return
     if enrolled:

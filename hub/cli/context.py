@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from hub.base.discovery.checkout import Checkout, find_checkout, find_project
+from hub.base.discovery import naming
+from hub.base.discovery.checkout import Checkout, find_checkout
 from hub.base.discovery.environment import login_name, named_chats, persons_chat
+from hub.base.discovery.hub_address import home
 from hub.base.discovery.machine import this_machine
+from hub.base.names import fold
 from hub.base.paths.spelling import normalise
 from hub.base.settings import Settings
 from hub.cli.output import warn
 from hub.client.connection import Connection
-from hub.errors import Invalid
+from hub.errors import BatonError, Invalid
 
 if TYPE_CHECKING:
     from hub.client.sync import Client
@@ -54,21 +57,42 @@ class Here:
 
     @cached_property
     def checkout(self) -> Checkout:
-        return find_checkout(Path.cwd())
+        return find_checkout(os.getcwd())
 
     @cached_property
     def project(self) -> str:
         if self.named_project:
             return self.named_project
-        name, warning = find_project(self.checkout)
-        if warning:
+        name = self.own_project()
+        naming.keep_name(self.checkout, name)
+        for warning in self.project_warnings(name):
             warn(warning)
         return name
 
+    def own_project(self) -> str:
+        """This checkout's project, whatever the command names. Nothing is saved or printed."""
+        return naming.find_project(self.checkout, self._hub_projects)
+
+    def project_warnings(self, project: str) -> list[str]:
+        warnings = [naming.subfolder_warning(self.checkout, os.getcwd(), project)]
+        with suppress(BatonError):  # The command itself reports a hub that is out of reach.
+            warnings.append(naming.clones_warning(self.checkout, project, self._hub_projects))
+        return list(filter(None, warnings))
+
+    def _hub_projects(self) -> dict[str, str]:
+        if not (os.path.isdir(home()) or self.settings.get("URL")):
+            return {}  # No hub has run yet, and a dry run must not start one.
+        listed = msgspec.json.decode(self.connection.post("projects", {}, exact=False))
+        return {
+            name: project["name"]
+            for project in listed["projects"]
+            for name in (project["name"], *project.get("former_names", ()))
+        }
+
     def place(self) -> dict[str, str]:
         """What `boot` wants to know of this checkout."""
-        root, _, branch = self.checkout
-        return {"checkout": str(root), "branch": branch, "machine": this_machine()}
+        branch = self.checkout.position()[0] or ""
+        return {"checkout": self.checkout.root, "branch": branch, "machine": this_machine()}
 
     def session(self, *, create: bool = True) -> str:
         """The named session; in an agent's shell, its chat's; or else this person's own."""
@@ -87,19 +111,37 @@ class Here:
         return attach(persons_chat(person, place["machine"], place["checkout"]), create)
 
     def relative(self, path: str) -> str:
-        """A path as typed in this folder, relative to the checkout, as git takes it."""
-        root = self.checkout.root
-        if path and not path.endswith("/") and os.path.isdir(path):
+        """A path as typed in this folder, relative to the checkout that holds it."""
+        if path in ("", "**") or path.startswith(("@", "~/")):
+            return path
+        if not path.endswith("/") and os.path.isdir(path):
             path += "/"  # A bare name would not keep off patterns such as **/*.py.
-        if Path(path).is_absolute():
-            folder, last = os.path.split(path)
-            for spelling in (path, os.path.join(os.path.realpath(folder), last)):
+        root = self._root_around(path)
+        if os.path.isabs(path) or root != self.checkout.root:
+            folder, last = os.path.split(os.path.join(os.getcwd(), path))
+            for spelling in (folder, os.path.realpath(folder)):
                 with suppress(Invalid):
-                    return normalise(spelling, str(root))
+                    return normalise(os.path.join(spelling, last), root)
             return path  # The session may be in another checkout; the hub decides.
         below = Path.cwd().resolve().relative_to(root).as_posix()
-        is_anchored = path == "**" or path.startswith(("@", "/", "\\", "~/")) or path[1:2] == ":"
-        return path if below == "." or is_anchored or not path else f"{below}/{path}"
+        is_anchored = path.startswith(("/", "\\")) or path[1:2] == ":"
+        return path if below == "." or is_anchored else f"{below}/{path}"
+
+    def _root_around(self, path: str) -> str:
+        """A worktree or an enrolled repository may lie inside this checkout, or beside it."""
+        folder, own = os.path.dirname(os.path.join(os.getcwd(), path)), self.checkout
+        other = find_checkout(folder)
+        if other.root == own.root or not (other.tree or other.is_enrolled):
+            return own.root
+        if other.tree and own.tree and other.tree.main == own.tree.main:
+            return other.root
+        if not other.is_enrolled:
+            return own.root
+        project = self.named_project or self.own_project()
+        theirs = self.settings.get("PROJECT") or naming.find_project(other, self._hub_projects)
+        if fold(theirs) != fold(project) and not self.named_session:
+            raise Invalid(f"{path} is in the project {theirs}. Run the command in {other.root}.")
+        return other.root
 
 
 def in_project(command: Callable[..., Any]) -> Callable[..., Any]:

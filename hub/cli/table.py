@@ -8,7 +8,7 @@ SECTIONS = {
     "Start": {
         "demo": "hub.cli.commands.viewing:demo",
         "setup": "hub.cli.commands.setup:setup",
-        "doctor": "hub.cli.commands.setup:doctor",
+        "doctor": "hub.cli.commands.doctor:doctor",
         "open": "hub.cli.commands.viewing:open_command",
         "tui": "hub.cli.commands.viewing:tui",
     },

@@ -4,13 +4,14 @@ import json
 
 import pytest
 
-from hub.base.discovery.checkout import find_checkout, find_project
+from hub.base.discovery.checkout import find_checkout
+from hub.base.discovery.naming import find_project
 from hub.errors import Invalid
 from tests.support.git import git, make_repository
 
 
 def project_of(folder):
-    return find_project(find_checkout(folder))[0]
+    return find_project(find_checkout(str(folder)), dict)
 
 
 @pytest.mark.parametrize("remote", [None, "git@git.example.test:acme/shop.git"])

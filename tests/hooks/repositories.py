@@ -4,7 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from adapters.hooks.enrolment import record_path, record_text
+from hub.base.discovery.checkout import find_checkout
+from hub.base.discovery.project_files import record_text
 
 ISOLATED = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -48,5 +49,5 @@ def repository(folder, files=("src/cart.py", "src/old.py", "src/deep/only.py", "
 
 
 def enrol(folder, project="shop", **options):
-    Path(record_path(str(folder))).write_text(record_text(project, **options))
+    Path(find_checkout(str(folder)).record_file).write_text(record_text(project, **options))
     return folder

@@ -48,5 +48,5 @@ def test_an_option_that_git_lacks_does_not_pass_for_an_empty_answer(laptop, old_
     assert "unchecked, because Baton needs git 2.31" in chat.ran.stderr
 
     older = old_git("2.20.1", "--show-current")
-    assert "needs git 2.31" in laptop.baton("claim", "a.py", status=2, **older).stderr
+    laptop.baton("claim", "a.py", **older)  # A command reads the branch from git's files.
     assert "needs git 2.31" in laptop.doctor(**older)["git"]["message"]

@@ -65,12 +65,11 @@ def test_tokens_that_will_not_do_are_told_apart(machine, team):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("team")
-def test_hooks_and_commands_in_different_projects_are_mended_by_setup(machine):
+def test_hooks_and_commands_both_follow_the_enrolment(machine):
     write(machine.repository / ".git/baton-project", "orchard\n")
 
-    assert "commands use orchard" in examine(machine)["project"]
-    machine.baton("setup")
     assert examine(machine) == {}
+    assert json.loads(machine.baton("status", "--json").stdout)["project"] == PROJECT
 
 
 @pytest.mark.usefixtures("team")

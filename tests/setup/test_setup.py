@@ -8,9 +8,9 @@ import tomllib
 import pytest
 
 from adapters.git.install import gate_installed
-from adapters.hooks.enrolment import find_checkout
 from adapters.setup.clients import CLIENTS
 from adapters.setup.launch import Launch, is_hook
+from hub.base.discovery.checkout import find_enrolled
 from hub.cli.commands.setup import NAMES
 from tests.setup.machine import PROJECT, write
 from tests.support.git import git, make_repository
@@ -33,8 +33,8 @@ def test_setup_in_a_subfolder_enrols_the_repository_and_later_worktrees_only(mac
     git(machine.repository, "worktree", "add", machine.home / "fix")
 
     for folder in (machine.repository, subfolder, machine.home / "fix"):
-        assert find_checkout(str(folder)).project == PROJECT
-    assert find_checkout(str(other)) is None
+        assert find_enrolled(str(folder)).project == PROJECT
+    assert find_enrolled(str(other)) is None
 
 
 def test_clients_with_hooks_leave_nothing_for_git_to_commit(machine):
@@ -102,7 +102,7 @@ def test_a_login_that_cannot_be_saved_is_said_and_setup_goes_on(machine, lite_hu
 
     assert f"baton login {lite_hub.url}" in done.stderr
     assert not (machine.baton_home / "login.json").exists()
-    assert find_checkout(str(machine.repository))
+    assert find_enrolled(str(machine.repository))
 
 
 def test_the_local_hub_is_never_saved_as_a_teams(machine):
@@ -132,7 +132,7 @@ def test_hooks_and_commands_agree_on_a_named_project(machine, in_git):
     machine.baton("setup", "codex", "--project", "Orchard", cwd=root)
     machine.baton("setup", "opencode", cwd=subfolder)
 
-    assert find_checkout(str(subfolder)).project == "orchard"
+    assert find_enrolled(str(subfolder)).project == "orchard"
     assert project_of_commands(machine, subfolder) == "orchard"
 
 
@@ -150,13 +150,13 @@ def test_a_renamed_remote_keeps_the_project(machine):
 
     machine.baton("setup", "codex")
 
-    assert find_checkout(str(machine.repository)).project == PROJECT
+    assert find_enrolled(str(machine.repository)).project == PROJECT
 
 
 def test_extraction_is_off_until_asked_for_and_then_stays_on(machine):
     def extracts_after(*options):
         machine.baton("setup", "codex", *options)
-        return find_checkout(str(machine.repository)).extract
+        return find_enrolled(str(machine.repository)).extract
 
     choices = [(), ("--extract",), (), ("--no-extract",)]
     assert [extracts_after(*choice) for choice in choices] == [False, True, True, False]
@@ -166,7 +166,7 @@ def test_the_home_folder_is_never_enrolled(machine):
     told = machine.baton("setup", "claude-code", "cursor", cwd=machine.home).stdout
 
     assert "Run `baton setup` in each repository" in told
-    assert find_checkout(str(machine.home)) is None
+    assert find_enrolled(str(machine.home)) is None
     assert not (machine.home / ".cursor/rules").exists()
 
 
@@ -175,7 +175,7 @@ def test_a_repository_stays_enrolled_until_nothing_needs_it(machine):
 
     def enrolled_without(name):
         machine.baton("setup", name, "--remove")
-        return find_checkout(str(machine.repository)) is not None
+        return find_enrolled(str(machine.repository)) is not None
 
     assert [enrolled_without(n) for n in ("codex", "claude-code", "git")] == [True, True, False]
 
@@ -187,10 +187,10 @@ def test_one_repository_leaves_and_the_others_go_on(machine):
 
     told = machine.baton("setup", "--remove").stdout
 
-    assert find_checkout(str(machine.repository)) is None
+    assert find_enrolled(str(machine.repository)) is None
     assert not gate_installed(str(machine.repository))
     assert git(machine.repository, "status", "--porcelain") == ""
-    assert find_checkout(str(other)) is not None
+    assert find_enrolled(str(other)) is not None
     assert "baton setup cursor --remove" in told
 
 
@@ -198,7 +198,7 @@ def test_the_git_check_needs_a_repository(machine):
     folder = write(machine.home / "notes/a.md", "").parent
 
     assert "git init" in machine.baton("setup", "git", cwd=folder, status=2).stderr
-    assert find_checkout(str(folder)) is None
+    assert find_enrolled(str(folder)) is None
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ SHELLS = ("Bash", "PowerShell")
 
 def read(payload: Json) -> Event | None:
     tool, arguments = text_at(payload, "tool_name"), object_at(payload, "tool_input")
-    text, paths, hears = text_at(arguments, "command"), [], True
+    text, paths, reaches_model = text_at(arguments, "command"), [], True
     moment: Moment
     match payload.get("hook_event_name"):
         case "SessionStart":
@@ -35,16 +35,16 @@ def read(payload: Json) -> Event | None:
         case "PostToolUse" | "PostToolUseFailure" if tool in SHELLS:
             moment = "shell_done"
         case "Stop":
-            moment, hears = "turn_end", not payload.get("stop_hook_active")
+            moment, reaches_model = "turn_end", not payload.get("stop_hook_active")
         case "SessionEnd":
-            moment, hears = "end", False
+            moment, reaches_model = "end", False
         case _:
             return None
     return Event(
         moment,
         text_at(payload, "session_id"),
         text_at(payload, "cwd"),
-        hears=hears,
+        reaches_model=reaches_model,
         subagent=text_at(payload, "agent_id"),
         paths=paths,
         text=text,

@@ -26,7 +26,7 @@ def read(payload: Json) -> Event | None:
     parent = text_at(payload, "root")  # Set for a subagent, whose start and end mean nothing.
     chat = parent or text_at(payload, "input", "sessionID")
     cwd = os.path.join(text_at(payload, "cwd"), text_at(arguments, "workdir"))
-    text, paths, hears = text_at(arguments, "command"), [], True
+    text, paths, reaches_model = text_at(arguments, "command"), [], True
     session_event = SESSION_EVENTS.get(text_at(payload, "input", "event", "type"))
     moment: Moment
     match payload.get("hook"):
@@ -45,16 +45,16 @@ def read(payload: Json) -> Event | None:
         case "event" if session_event and not parent:
             about = object_at(payload, "input", "event", "properties")
             chat = text_at(about, "sessionID") or text_at(about, "info", "id")
-            moment, hears = session_event, False
+            moment, reaches_model = session_event, False
         case "dispose":
-            moment, hears = "end", False
+            moment, reaches_model = "end", False
         case _:
             return None
     return Event(
         moment,
         chat,
         cwd,
-        hears=hears,
+        reaches_model=reaches_model,
         subagent=parent and text_at(payload, "input", "sessionID"),
         paths=paths,
         text=text,

@@ -1,98 +1,156 @@
-"""The checkout that a folder is in, and its project."""
+"""The checkout that a folder is in, and the project that it has joined.
+
+Hooks, the commit gate, commands and the bridge all ask here, since two answers would give a file
+two owners. It runs before every edit, so it only reads files and imports nothing slow.
+"""
+
+from __future__ import annotations
 
 import os
-import re
-from hashlib import sha256
-from pathlib import Path
-from typing import NamedTuple
 
-from hub.base.discovery.git import git as run_git
-from hub.base.names import fold
-from hub.errors import Invalid
+from hub.base.discovery.hub_address import setting
+from hub.base.discovery.layout import WorkTree, find_work_tree, nearest_with, read_text
+from hub.base.discovery.project_files import (
+    KEPT_NAME_FILE,
+    PROJECT_FILE,
+    RECORD,
+    RECORD_OUTSIDE_GIT,
+    Enrolment,
+    first_existing,
+    read_project_file,
+    read_record,
+)
 
-PROJECT_FILE = ".baton.toml"
-KEPT_NAME_FILE = "baton-project"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
 
-
-class Checkout(NamedTuple):
-    root: Path
-    git_dir: Path | None
-    """The folder that a repository's worktrees share."""
-    branch: str
-
-
-def git(folder: Path, *arguments: str) -> str:
-    return run_git(str(folder), *arguments) or ""
+_MARKS_OF_A_TOP = (".git", ".jj", RECORD_OUTSIDE_GIT)
 
 
-def find_checkout(folder: Path) -> Checkout:
-    """Outside git, it is the nearest folder with a project file, or else `folder` itself."""
-    folder = folder.resolve()
-    found = git(folder, "rev-parse", "--show-toplevel", "--git-common-dir").splitlines()
-    if len(found) != 2:
-        marked = (f for f in (folder, *folder.parents) if (f / PROJECT_FILE).is_file())
-        return Checkout(next(marked, folder), None, "")
-    root, git_dir = ((folder / path).resolve() for path in found)
-    return Checkout(root, git_dir, git(folder, "branch", "--show-current"))
+class Checkout:
+    """One work tree of a repository, with its submodules; or a folder outside any repository."""
+
+    def __init__(self, top: str, tree: WorkTree | None) -> None:
+        self.top = top  # As the caller spelt it, perhaps through a symlink.
+        self.root = os.path.realpath(top)
+        self.tree = tree
+
+    @property
+    def path(self) -> Path:
+        from pathlib import Path
+
+        return Path(self.root)
+
+    @property
+    def uses_git(self) -> bool:
+        """Whether git commands work here. In a workspace that only jj knows, they do not."""
+        return bool(self.tree and self.tree.git_dir)
+
+    @property
+    def can_enrol(self) -> bool:
+        """Enrolling the home folder, or one above it, would enrol everything that the user has."""
+        user_home = os.path.realpath(os.path.expanduser("~"))
+        return not os.path.join(user_home, "").startswith(os.path.join(self.root, ""))
+
+    @property
+    def record_file(self) -> str:
+        if self.tree is None:
+            return os.path.join(self.root, RECORD_OUTSIDE_GIT)
+        shared = os.path.join(self.tree.common_dir, RECORD)
+        if self.uses_git:
+            return shared
+        # Baton 0.1 enrolled a jj workspace as a plain folder.
+        own, main = (os.path.join(top, RECORD_OUTSIDE_GIT) for top in (self.root, self.tree.main))
+        return first_existing(own, shared, main) or shared
+
+    @property
+    def project_file(self) -> str | None:
+        """This work tree's own, or else the main one's."""
+        tops = (self.root, self.tree.main) if self.tree else (self.root,)
+        return first_existing(*(os.path.join(top, PROJECT_FILE) for top in tops))
+
+    @property
+    def kept_name_file(self) -> str | None:
+        return os.path.join(self.tree.common_dir, KEPT_NAME_FILE) if self.tree else None
+
+    @property
+    def is_enrolled(self) -> bool:
+        """A damaged record still shows that the user wanted Baton here."""
+        return os.path.isfile(self.record_file)
+
+    def position(self) -> tuple[str | None, str | None]:
+        return self.tree.position() if self.tree else (None, None)
+
+    def joined_project(self) -> str:
+        """The name that this checkout's files give, or "". A bad project file is a ValueError."""
+        try:
+            enrolment = read_record(self.record_file)
+        except ValueError:  # Hooks and `baton doctor` report it.
+            enrolment = None
+        recorded = enrolment.project if enrolment else ""
+        if file := self.project_file:
+            return read_project_file(file, expected=recorded)
+        kept = self.kept_name_file
+        return recorded or (read_text(kept) if kept else "")
 
 
-def find_project(checkout: Checkout, *, remember: bool = True) -> tuple[str, str]:
-    """The project's name, and a warning or nothing.
+class EnrolledCheckout(Checkout):
+    """A checkout where `baton setup` was run, and so one where hooks act."""
 
-    A repository keeps the first name that it gets, in git's own folder. So renaming the remote
-    or moving the folder never starts an empty project.
-    """
-    main = checkout.git_dir or checkout.root
-    main = main.parent if main.name == ".git" else main
-    for folder in (checkout.root, main):
-        if named := _from_file(folder / PROJECT_FILE):
-            return named, ""
-    if checkout.git_dir is None:
-        return _from_folder(main), ""
-    remote = _from_remote(checkout.root)
-    kept = checkout.git_dir / KEPT_NAME_FILE
-    first = kept.read_text(encoding="utf-8").strip() if kept.exists() else ""
-    if not first:
-        first = remote or _from_folder(main)
-        if remember and os.access(checkout.git_dir, os.W_OK):
-            kept.write_text(f"{first}\n", encoding="utf-8")
-    if remote in ("", first):
-        return first, ""
-    return first, (
-        f"Using this repository's existing project {first}, though a fresh clone would get "
-        f'{remote}. To keep all clones together, commit {PROJECT_FILE} with: project = "{first}"'
-    )
+    def __init__(self, checkout: Checkout, enrolment: Enrolment) -> None:
+        self.top, self.root, self.tree = checkout.top, checkout.root, checkout.tree
+        self.extract = enrolment.extract
+        try:
+            self.project = setting("PROJECT") or self.joined_project()
+        except ValueError:  # Such as in the middle of a merge. Edits must still be checked.
+            self.project = enrolment.project
 
 
-def _from_file(file: Path) -> str:
-    if not file.is_file():
-        return ""
-    import tomllib
+def find_checkout(folder: str) -> Checkout:
+    """The checkout around a folder, which need not exist."""
+    folder = os.path.abspath(folder)
+    if tree := find_work_tree(folder):
+        return _with_its_superproject(tree)
+    top = nearest_with(RECORD_OUTSIDE_GIT, folder) or nearest_with(PROJECT_FILE, folder)
+    return Checkout(top or folder, None)
 
+
+def find_enrolled(folder: str) -> EnrolledCheckout | None:
+    """The same checkout, if it is enrolled. A damaged record is a ValueError."""
+    checkout = find_checkout(folder)
+    enrolment = read_record(checkout.record_file) if checkout.is_enrolled else None
+    return EnrolledCheckout(checkout, enrolment) if enrolment else None
+
+
+def enrolled_below(folder: str, depth: int = 2) -> list[str]:
+    """The tops of the enrolled checkouts in a folder such as `code/`, or in its subfolders."""
+    if depth == 0 or not Checkout(folder, None).can_enrol:
+        return []
     try:
-        settings = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
-        raise Invalid(f"{file} is not valid UTF-8 TOML: {error}.") from None
-    name = {key.lower(): value for key, value in settings.items()}.get("project")
-    if not isinstance(name, str) or not name.strip():
-        raise Invalid(f'{file} must name the project, as in: project = "shop"')
-    return fold(name.strip())
+        with os.scandir(folder) as entries:
+            children = sorted(e.path for e in entries if e.is_dir() and e.name[0] != ".")
+    except OSError:
+        return []
+    found = []
+    for child in children:
+        if not any(os.path.exists(os.path.join(child, name)) for name in _MARKS_OF_A_TOP):
+            found += enrolled_below(child, depth - 1)
+        elif find_checkout(child).is_enrolled:
+            found.append(child)
+    return found
 
 
-def _from_remote(root: Path) -> str:
-    lines = git(root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
-    urls = {key: url for key, _, url in (line.partition(" ") for line in lines)}
-    url = urls.get("remote.origin.url") or next(iter(urls.values()), "")
-    # scheme://user:password@host:port/path, or scp's user@host:path.
-    remote = re.fullmatch(r"(?!file:)[\w+]+://(?:[^/]*@)?([^/]+?)(?::\d+)?/+(.+)", url)
-    remote = remote or re.fullmatch(r"(?!file:)(?:[^/@]+@)?([^/:\\]{2,}):/*(.+)", url)
-    if remote:
-        return fold(f"{remote[1]}/{remote[2].rstrip('/')}").removesuffix(".git")
-    folder = (root / url.removeprefix("file://")).resolve()
-    return _from_folder(folder.parent if folder.name == ".git" else folder) if url else ""
+def offers_tools(folder: str) -> bool:
+    """Whether a chat that starts in this folder gets Baton's tools."""
+    return find_checkout(folder).is_enrolled or bool(enrolled_below(folder))
 
 
-def _from_folder(folder: Path) -> str:
-    """The digest keeps unrelated folders of one name apart."""
-    digest = sha256(os.fsencode(fold(str(folder)))).hexdigest()[:6]
-    return f"{fold(folder.name).removesuffix('.git').lstrip('~!')}-{digest}"
+def _with_its_superproject(tree: WorkTree) -> Checkout:
+    """A submodule is part of the repository around it, unless it already has its own project."""
+    own = Checkout(tree.top, tree)
+    if own.is_enrolled or not (superproject := tree.superproject()):
+        return own
+    outer = _with_its_superproject(superproject)
+    has_own_name = os.path.exists(own.kept_name_file or "")
+    return outer if outer.is_enrolled or (outer.can_enrol and not has_own_name) else own

@@ -1,4 +1,4 @@
-"""Read a repository's layout from its files, since running git would cost more than the hook."""
+"""Read a repository's layout from its files, since running git takes longer than a whole hook."""
 
 from __future__ import annotations
 
@@ -6,17 +6,47 @@ import os
 
 
 class WorkTree:
-    def __init__(self, top: str) -> None:
+    """A git work tree, a jj workspace, or the folder of a bare repository."""
+
+    def __init__(self, top: str, git_dir: str | None, common_dir: str, main: str = "") -> None:
         self.top = top
-        self.git_dir = os.path.join(top, ".git")
-        if link := read_text(self.git_dir):
-            self.git_dir = os.path.join(top, link.removeprefix("gitdir: "))
-        shared = read_text(os.path.join(self.git_dir, "commondir"))
-        self.common_dir = os.path.join(self.git_dir, shared) if shared else self.git_dir
-        self.is_submodule = bool(link) and not shared and "/modules/" in link.replace("\\", "/")
+        self.git_dir = git_dir  # None in a workspace that only jj knows.
+        self.common_dir = common_dir  # What all work trees of the repository share.
+        self._main = main
+
+    @property
+    def main(self) -> str:
+        """The top of the repository's first work tree, or the folder of a bare repository."""
+        if self._main:
+            return self._main
+        common = os.path.realpath(self.common_dir)
+        parent = os.path.dirname(common)
+        is_its_top = os.path.realpath(_follow(os.path.join(parent, ".git"))) == common
+        return parent if is_its_top else common
+
+    def superproject(self) -> WorkTree | None:
+        """The work tree that has this one as a submodule."""
+        parent = os.path.dirname(self.top)
+        is_first_work_tree = self.git_dir == self.common_dir
+        outer = find_work_tree(parent) if is_first_work_tree and parent != self.top else None
+        if outer is None or outer.git_dir is None:
+            return None
+        modules = os.path.join(os.path.realpath(outer.git_dir), "modules", "")
+        if os.path.realpath(self.common_dir).startswith(modules):
+            return outer
+        # A clone that was added as a submodule afterwards keeps its own `.git` folder.
+        name = os.path.relpath(self.top, outer.top).replace(os.sep, "/")
+        lines = read_text(os.path.join(outer.top, ".gitmodules")).splitlines()
+        return outer if f"path = {name}" in map(str.strip, lines) else None
+
+    def name_in(self, root: str, name: str) -> str:
+        """A file's name from `root`, which within a submodule lies above this work tree's top."""
+        return os.path.relpath(os.path.join(self.top, name), root).replace(os.sep, "/")
 
     def position(self) -> tuple[str | None, str | None]:
         """The current branch (None when detached) and commit (None before the first)."""
+        if self.git_dir is None:
+            return None, None
         head = read_text(os.path.join(self.git_dir, "HEAD"))
         if not head.startswith("ref: "):
             return None, head or None
@@ -37,16 +67,59 @@ class WorkTree:
 
 def find_work_tree(folder: str) -> WorkTree | None:
     """The innermost work tree around an absolute path, which need not exist."""
-    top = nearest_with(".git", folder)
-    return WorkTree(top) if top else None
+    folders = _upwards(folder)
+    for top in folders:
+        if tree := _git_work_tree(top) or _jj_workspace(top):
+            return tree
+    # Only now, since a work tree may hold such folders: its own `.git`, or test data.
+    for top in folders:
+        if _is_git_dir(top) and os.path.isdir(os.path.join(top, "objects")):
+            return WorkTree(top, top, top)
+    return None
 
 
 def nearest_with(name: str, folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, name)):
-        folder, child = os.path.split(folder)
-        if not child:
-            return None
-    return folder
+    return next((top for top in _upwards(folder) if os.path.exists(os.path.join(top, name))), None)
+
+
+def _git_work_tree(top: str) -> WorkTree | None:
+    git_dir = _follow(os.path.join(top, ".git"))
+    return WorkTree(top, git_dir, _common_dir(git_dir)) if _is_git_dir(git_dir) else None
+
+
+def _jj_workspace(top: str) -> WorkTree | None:
+    """Each workspace leads to jj's repository, and that to the git folder with its commits."""
+    link = os.path.join(top, ".jj", "repo")
+    if not os.path.exists(link):
+        return None
+    repository = os.path.realpath(_follow(link))
+    if not os.path.isdir(repository):
+        return None
+    git_dir = os.path.realpath(_follow(os.path.join(repository, "store", "git_target")))
+    common_dir = _common_dir(_follow(git_dir)) if os.path.exists(git_dir) else repository
+    return WorkTree(top, None, common_dir, main=os.path.dirname(os.path.dirname(repository)))
+
+
+def _is_git_dir(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "HEAD"))
+
+
+def _common_dir(git_dir: str) -> str:
+    shared = read_text(os.path.join(git_dir, "commondir"))
+    return os.path.join(git_dir, shared) if shared else git_dir
+
+
+def _follow(path: str) -> str:
+    """Git and jj put a file with a folder's path in place of a folder that lies elsewhere."""
+    target = read_text(path).removeprefix("gitdir: ")
+    return os.path.join(os.path.dirname(path), target) if target else path
+
+
+def _upwards(folder: str) -> list[str]:
+    folders = [folder]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return folders
 
 
 def read_text(path: str) -> str:

@@ -1,12 +1,13 @@
-"""Check each link between an agent and the hub, in the order in which to mend them."""
+"""`baton doctor`: check each link between an agent and the hub, in the order to mend them."""
 
+import os
 from collections.abc import Generator, Iterator
 from typing import Literal
 
+import click
 from msgspec import Struct
 
 from adapters.git.install import gate_installed
-from adapters.hooks import enrolment
 from adapters.setup import probes, repository
 from adapters.setup.changes import plan
 from adapters.setup.clients import CLIENTS, Client
@@ -15,10 +16,14 @@ from adapters.setup.obstacles import obstacles
 from adapters.setup.steps import Planner
 from hub import __version__
 from hub.base.discovery import versions
-from hub.base.discovery.git import git_problem
+from hub.base.discovery.checkout import find_enrolled
+from hub.base.discovery.git import git_problem, visible_files
 from hub.base.discovery.hub_address import read_login
+from hub.base.discovery.naming import subfolder_warning
+from hub.base.discovery.project_files import PROJECT_FILE
 from hub.base.settings import Settings
-from hub.cli.context import Here
+from hub.cli.context import Here, in_project, json_option
+from hub.cli.output import say, say_json
 from hub.client.local import control
 from hub.client.wire import Target
 from hub.errors import BatonError, Unauthorized, Unavailable
@@ -35,16 +40,30 @@ class Finding(Struct):
         return f"{state:8}{self.check:16}{self.message}"
 
 
+@click.command()
+@json_option
+@in_project
+def doctor(here: Here, as_json: bool) -> None:
+    """Check the hub, token, project, clients and hooks, and say how to mend each."""
+    findings = []
+    for finding in examine(here):
+        findings.append(finding)
+        if not as_json:
+            say(finding.line())
+    healthy = all(finding.state != "problem" for finding in findings)
+    if as_json:
+        say_json({"ok": healthy, "checks": findings})
+    click.get_current_context().exit(0 if healthy else 1)
+
+
 def examine(here: Here) -> Iterator[Finding]:
     launch = Launch.installed()
     caller = yield from _hub_and_token(here)
-    try:
-        checkout = here.checkout
-    except BatonError as error:  # Git is too old even to describe it.
-        yield Finding("git", "problem", error.message)
-        return
+    checkout = here.checkout
     project = _project(here, caller)
     yield project
+    if project.state == "ok":
+        yield from _project_notes(here)
     if caller:
         yield _bridge(launch)
     ready = caller is not None and project.state == "ok"
@@ -54,12 +73,12 @@ def examine(here: Here) -> Iterator[Finding]:
             yield from _client(client, launch, here, ready)
         elif client.is_installed(launch):
             yield _unconnected(client, launch)
-    gated = gate_installed(str(checkout.root))
+    gated = gate_installed(os.getcwd())
     if gated:
         yield Finding("git", "ok", "Commits are checked against leases.")
-    elif checkout.git_dir and (problem := git_problem()):
+    elif checkout.uses_git and (problem := git_problem()):
         yield Finding("git", "problem", problem)
-    elif checkout.git_dir:
+    elif checkout.uses_git:
         yield Finding("git", "note", "Commits are not checked. To check them: baton setup git")
     if not connected and not gated:
         yield Finding("clients", "problem", "None is connected. Run `baton setup`.")
@@ -109,19 +128,28 @@ def _hub(settings: Settings, target: Target) -> Finding:
 def _project(here: Here, caller: Caller | None) -> Finding:
     root = here.checkout.root
     try:
-        enrolled = enrolment.find_checkout(str(root))
-        project = repository.choose_project(here.checkout, here.named_project)
+        enrolled = find_enrolled(root)
+        project = repository.choose_project(here.checkout, here.named_project, here.own_project)
     except (BatonError, ValueError) as error:
         return Finding("project", "problem", str(error))
     if enrolled is None:
         problem = f"{root} is not enrolled, so hooks do nothing here. Run `baton setup` in it."
     elif enrolled.project.casefold() != project:
-        problem = f"Hooks use {enrolled.project}, but commands use {project}. Run `baton setup`."
+        problem = f"{root} is enrolled in {enrolled.project}, not in {project}."
     elif caller and caller.projects and project not in caller.projects:
         problem = f"Your token does not reach {project}. Ask for one that does."
     else:
         return Finding("project", "ok", f"{project}, in {root}")
     return Finding("project", "problem", problem)
+
+
+def _project_notes(here: Here) -> Iterator[Finding]:
+    checkout, project = here.checkout, here.own_project()
+    warnings = here.project_warnings(project)
+    for file in visible_files(checkout.root, f"*/{PROJECT_FILE}"):
+        warnings.append(subfolder_warning(checkout, str((checkout.path / file).parent), project))
+    for warning in dict.fromkeys(filter(None, warnings)):
+        yield Finding("project", "note", warning)
 
 
 def _bridge(launch: Launch) -> Finding:
@@ -133,12 +161,12 @@ def _bridge(launch: Launch) -> Finding:
 
 def _client(client: Client, launch: Launch, here: Here, ready: bool) -> Iterator[Finding]:
     """The hook is tried only when the hub and the project are `ready`, to say each fault once."""
-    root, tries_hook = here.checkout.root, ready and client.has_hooks
+    root, tries_hook = here.checkout.path, ready and client.has_hooks
     try:
         stale = plan(client.parts(launch))
         if ready:
-            project = repository.choose_project(here.checkout, here.named_project)
-            stale += Planner(launch, here.checkout).instruct(client, project)
+            project = repository.choose_project(here.checkout, here.named_project, here.own_project)
+            stale += Planner(launch, here.checkout, os.getcwd()).instruct(client, project)
         if stale:
             files = " and ".join(str(change.path) for change in stale)
             advice = f"Run `baton setup {client.name}`."

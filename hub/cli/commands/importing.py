@@ -12,7 +12,6 @@ from adapters.importers import sources
 from adapters.importers.delivery import deliver, other_projects_note, wait_for_embeddings
 from adapters.importers.import_batch import ImportBatch
 from hub import app
-from hub.base.discovery.checkout import find_project
 from hub.base.names import project_name
 from hub.cli.context import Here, json_option
 from hub.cli.output import say_json, show
@@ -65,7 +64,7 @@ def import_(
         bar.reset(task, description="Importing", total=sum(map(len, batch.records.values())))
         result = deliver(here.client, batch, dry_run, partial(bar.advance, task))
         with suppress(BatonError):  # This folder may belong to no project.
-            own = here.named_project or find_project(here.checkout, remember=False)[0]
+            own = here.named_project or here.own_project()
             result.notes += other_projects_note(batch, project_name(own))
 
         if wait and not dry_run:

@@ -1,5 +1,6 @@
-"""`baton setup`, and what it asks and tells."""
+"""`baton setup`: ask which clients to connect, take the steps, and say what comes next."""
 
+import os
 import sys
 from collections.abc import Sequence
 from textwrap import indent
@@ -13,20 +14,16 @@ from adapters.setup.launch import Launch
 from adapters.setup.steps import Planner, Step
 from hub.base.discovery.git import git_problem
 from hub.base.discovery.hub_url import clean_url
+from hub.base.discovery.naming import subfolder_warning
 from hub.base.settings import Settings
 from hub.cli.commands.login import login
-from hub.cli.context import Here, in_project, json_option
-from hub.cli.output import say, say_json, warn
+from hub.cli.context import Here, in_project
+from hub.cli.output import say, warn
 from hub.client.local import control
 from hub.errors import BatonError, Invalid, NotFound
 
-# Listed here, and checked against the table by a test, so that other commands need not load it.
-NAMES = (
-    *("claude-code", "codex", "gemini-cli", "opencode"),
-    *("cursor", "vscode", "antigravity", "claude-desktop", "git"),
-)
-
 GATE = "git"
+NAMES = (*CLIENTS, GATE)
 
 
 @click.command(epilog=f"CLIENT is one of {', '.join(NAMES)}.")
@@ -56,29 +53,10 @@ def setup(
 
     Without a client, it offers those that it finds. `git` adds a check before each commit.
     """
-
     if remove:
         disconnect(here, clients, dry_run=dry_run)
     elif names := clients or offer(ask=not (yes or dry_run)):
         connect(here, names, extract=extract, dry_run=dry_run)
-
-
-@click.command()
-@json_option
-@in_project
-def doctor(here: Here, as_json: bool) -> None:
-    """Check the hub, token, project, clients and hooks, and say how to mend each."""
-    from hub.cli.commands.doctor import examine
-
-    findings = []
-    for finding in examine(here):
-        findings.append(finding)
-        if not as_json:
-            say(finding.line())
-    healthy = all(finding.state != "problem" for finding in findings)
-    if as_json:
-        say_json({"ok": healthy, "checks": findings})
-    click.get_current_context().exit(0 if healthy else 1)
 
 
 def offer(*, ask: bool) -> list[str]:
@@ -100,18 +78,20 @@ def offer(*, ask: bool) -> list[str]:
 
 
 def connect(here: Here, names: Sequence[str], *, extract: bool | None, dry_run: bool) -> None:
-    planner, clients = Planner(Launch.installed(), here.checkout), _clients(names)
-    enrols = repository.can_enrol(here.checkout)
+    planner, clients = Planner(Launch.installed(), here.checkout, os.getcwd()), _clients(names)
+    enrols = here.checkout.can_enrol
     if GATE in names and not enrols:
         raise Invalid(f"Run `baton setup {GATE}` in a project's repository.")
-    project = repository.choose_project(here.checkout, here.named_project)
+    project = repository.choose_project(here.checkout, here.named_project, here.own_project)
     steps = [planner.connect(client, project) for client in clients]
     steps += [planner.add_gate()] if GATE in names else []
     steps += [planner.enrol(project, extract)] if enrols else []
-    _take(steps, dry_run)
-    _keep_hub(here.settings, dry_run)
-    if here.checkout.git_dir and (problem := git_problem()):
+    _carry_out(steps, dry_run)
+    _save_login(here.settings, dry_run)
+    if here.checkout.uses_git and (problem := git_problem()):
         warn(problem)
+    if warning := subfolder_warning(here.checkout, os.getcwd(), project):
+        warn(warning)
     if dry_run:
         return
     say("\nNext:")
@@ -126,17 +106,17 @@ def connect(here: Here, names: Sequence[str], *, extract: bool | None, dry_run: 
 
 
 def disconnect(here: Here, names: Sequence[str], *, dry_run: bool) -> None:
-    planner = Planner(Launch.installed(), here.checkout)
+    planner = Planner(Launch.installed(), here.checkout, os.getcwd())
     if names:
-        _take(list(planner.disconnect(_clients(names), gate=GATE in names)), dry_run)
+        _carry_out(list(planner.disconnect(_clients(names), gate=GATE in names)), dry_run)
         return
-    _take(list(planner.leave()), dry_run)
+    _carry_out(list(planner.leave()), dry_run)
     if left := [name for name, client in CLIENTS.items() if client.is_connected(planner.launch)]:
         say("\nClients stay connected for your other repositories. To disconnect them, run:")
         say(f"  baton setup {' '.join(left)} --remove")
 
 
-def _keep_hub(settings: Settings, dry_run: bool) -> None:
+def _save_login(settings: Settings, dry_run: bool) -> None:
     """Log in to a team's hub that only this shell knows of.
 
     Otherwise a client started from the desktop would quietly use a local hub in its place.
@@ -159,7 +139,7 @@ def _clients(names: Sequence[str]) -> list[Client]:
     return [CLIENTS[name] for name in dict.fromkeys(names) if name != GATE]
 
 
-def _take(steps: Sequence[Step], dry_run: bool) -> None:
+def _carry_out(steps: Sequence[Step], dry_run: bool) -> None:
     for step in steps:
         say(step.title if step.actions else f"{step.title}: nothing to change")
         for action in step.actions:

@@ -1,10 +1,12 @@
 """`baton stdio`."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
 
+from hub.base.discovery.checkout import offers_tools
 from hub.base.settings import Settings
 from hub.client.target import find_target
 
@@ -22,9 +24,7 @@ def stdio(soul: bool, if_enrolled: bool, session_from_hook: bool) -> None:
 
     It finds the hub and the token as other commands do, and starts the local hub if need be.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
-    if if_enrolled and not _is_enrolled():
+    if if_enrolled and not offers_tools(os.getcwd()):
         from adapters.stdio.bridge import serve_nothing
 
         return serve_nothing()
@@ -35,12 +35,3 @@ def stdio(soul: bool, if_enrolled: bool, session_from_hook: bool) -> None:
         background.submit(find)
         from adapters.stdio.bridge import serve
     return serve(find, soul=soul, session_from_hook=session_from_hook)
-
-
-def _is_enrolled() -> bool:
-    from adapters.hooks.enrolment import find_checkout
-
-    try:
-        return find_checkout(os.getcwd()) is not None
-    except ValueError:
-        return True  # A damaged record still shows that the user wanted Baton here.

@@ -64,7 +64,7 @@ def sync(
             "--import only reads, so it does not go with --recipient, --plain or --scrub."
         )
     here = Here(project)
-    root = directory.expanduser().resolve() if directory else here.checkout.root / FOLDER
+    root = directory.expanduser().resolve() if directory else here.checkout.path / FOLDER
     if import_only and directory and not root.exists():
         raise Invalid(f"There is no folder {root} to import from.")
     choices = exchange.Choices(
