@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class _Options:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None  # Python 3.15 added `array_hook`.
     parse_int = int
     parse_float = parse_constant = float
 
