@@ -99,7 +99,7 @@ def _question(run: SyncRun, project: str, recipients: list[str]) -> str:
 
 
 def _everything(run: SyncRun) -> list[str]:
-    names = run.hub_projects()
+    names = sorted(set(run.hub_projects().values()))
     if run.folder.repository:
         run.outcome.notes.append(
             f"Personal memories were left out, because {run.folder.root} is in a git repository."

@@ -1,6 +1,7 @@
 """Imports the files that are new in the folder."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -64,6 +65,13 @@ def import_new(run: SyncRun) -> Counter[str]:
     return by_project
 
 
+def _is_foreign(run: SyncRun, theirs: str, ours: str, on_hub: Mapping[str, str]) -> bool:
+    """A fork names its project differently, but two projects must never be merged by mistake."""
+    if theirs in on_hub:
+        return on_hub[theirs] != on_hub.get(ours)
+    return not run.in_checkout
+
+
 def _select_files(run: SyncRun, stamps: dict[str, str]) -> dict[str, _Selected]:
     """Read the new files once, to find which can be imported and what they erase."""
     known, hub_projects = run.index.files(), cache(run.hub_projects)
@@ -81,8 +89,7 @@ def _select_files(run: SyncRun, stamps: dict[str, str]) -> dict[str, _Selected]:
             (locked if error.code == "wrong_identity" else run.outcome.refused).append(str(error))
             continue
         project = run.project or file.project
-        # A fork names its project differently. But two projects must never be merged by mistake.
-        if file.project != project and (not run.in_checkout or file.project in hub_projects()):
+        if file.project != project and _is_foreign(run, file.project, project, hub_projects()):
             others.add(file.project)
             run.index.note_file(name, IndexedFile(stamp, file.project, True), (), ())
             continue

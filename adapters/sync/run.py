@@ -70,5 +70,10 @@ class SyncRun:
     def in_checkout(self) -> bool:
         return self.folder.root.name == FOLDER
 
-    def hub_projects(self) -> list[str]:
-        return [project.name for project in self.client.call(projects).projects]
+    def hub_projects(self) -> dict[str, str]:
+        """For every name of each project on the hub, its first name, which no rename changes."""
+        return {
+            name: project.ledger or project.name
+            for project in self.client.call(projects).projects
+            for name in (*project.former_names, project.name)
+        }

@@ -1,6 +1,6 @@
 """Makes a command of an operation."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import msgspec
@@ -8,9 +8,12 @@ import msgspec
 from hub.cli.context import Here, json_option, project_option, session_option
 from hub.cli.output import say_json, show_result
 from hub.engine.arguments import Argument, arguments_of
-from hub.engine.operation import AnyOperation
+from hub.engine.operation import AnyOperation, Operation
 from hub.engine.request import ForProject, InProject, InSession
+from hub.engine.result import Result
 from hub.errors import Invalid
+
+R = TypeVar("R", bound=Result)
 
 _TYPES = {"integer": click.INT, "number": click.FLOAT}
 
@@ -27,7 +30,7 @@ def command_for(operation: AnyOperation) -> click.Command:
             if arguments[name].paths:
                 is_list = arguments[name].type == "array"
                 sent[name] = [*map(here.relative, value)] if is_list else here.relative(value)
-        result = msgspec.json.decode(send(here, operation, sent), type=operation.result)
+        result = send(here, operation, sent)
         say_json(result) if as_json else show_result(result)
         if result.refused():
             raise SystemExit(1)
@@ -46,11 +49,12 @@ def command_for(operation: AnyOperation) -> click.Command:
     return click.command(operation.name, help=operation.description)(run)
 
 
-def send(here: Here, operation: AnyOperation, sent: dict[str, Any]) -> bytes:
+def send(here: Here, operation: Operation[..., R], sent: dict[str, Any]) -> R:
     """Fill in the project or session, and call. Repeating a command is as safe as for models."""
 
-    def post(**scope: Any) -> bytes:
-        return here.connection.post(operation.name, scope | sent, exact=False)
+    def post(**scope: Any) -> R:
+        body = here.connection.post(operation.name, scope | sent, exact=False)
+        return msgspec.json.decode(body, type=operation.result)
 
     request = operation.request
     if issubclass(request, ForProject):

@@ -3,7 +3,6 @@
 from typing import Any, Literal
 
 import click
-import msgspec
 
 from hub.base.names import PERSONAL
 from hub.base.quoting import plural
@@ -18,7 +17,7 @@ from hub.oversight.history.reading import entry_grid
 
 
 def _erase(here: Here, **sent: Any) -> erasing.ErasureReport:
-    return msgspec.json.decode(send(here, erasing.erase, sent), type=erasing.ErasureReport)
+    return send(here, erasing.erase, sent)
 
 
 def _confirm(question: str, if_declined: str = "Nothing was erased.") -> None:

@@ -50,7 +50,7 @@ def ledger(here: Here, unfold: bool, follow: bool, as_json: bool, **options: Any
         )
 
     def fetch(**changed: Any) -> LedgerPage:
-        page = msgspec.json.decode(send(here, reading.ledger, sent | changed), type=LedgerPage)
+        page = send(here, reading.ledger, sent | changed)
         for notice in page.notices:
             warn(notice.line())
         return page

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 import click
-import msgspec
 
 from hub.cli.commands.options import personal_option
 from hub.cli.context import Here, in_project, json_option
@@ -27,7 +26,7 @@ _every_project = click.option(
 
 
 def _call(here: Here, operation: AnyOperation, **sent: Any) -> Any:
-    return msgspec.json.decode(send(here, operation, sent), type=operation.result)
+    return send(here, operation, sent)
 
 
 def _report(result: Result, as_json: bool) -> None:
