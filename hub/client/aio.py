@@ -13,7 +13,7 @@ import msgspec
 from hub.base.settings import Settings
 from hub.client.binding import Awaiting
 from hub.client.feed import Feed
-from hub.client.holding import Hold, Keeper, OnLost, OnNotice, Step, Stop
+from hub.client.holding import Hold, LeaseKeeper, OnLost, OnNotice, Step, Stop
 from hub.client.methods import Methods
 from hub.client.route import Retries, Route
 from hub.client.wire import TIMEOUT_SECONDS, Post, Target, check, prepare, unreachable
@@ -83,7 +83,9 @@ class AsyncClient(Methods, Awaiting):
         on_notice: OnNotice | None = None,
     ) -> AbstractAsyncContextManager[Hold]:
         """As `Client.hold`, for `async with`."""
-        return Keeper(self.call, _repeat, paths, session, reason, ttl, wait, on_lost, on_notice)
+        return LeaseKeeper(
+            self.call, _repeat, paths, session, reason, ttl, wait, on_lost, on_notice
+        )
 
     async def close(self) -> None:
         await self._http.aclose()

@@ -50,17 +50,17 @@ class Hold:
         return max(lease.token for lease in self.leases)
 
 
-class Call(Protocol):
+class CallOperation(Protocol):
     async def __call__(
         self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R: ...
 
 
 @dataclass
-class Keeper:
+class LeaseKeeper:
     """Claims on entry, renews in the background, and releases on exit."""
 
-    call: Call
+    call: CallOperation
     repeat: Callable[[Step, float], Stop]
     """Begins a step every so many seconds, even while the last one still waits for the hub."""
     paths: Sequence[str]

@@ -10,7 +10,7 @@ import msgspec
 from hub.base.settings import Settings
 from hub.client.binding import Blocking
 from hub.client.connection import Connection
-from hub.client.holding import Hold, Keeper, OnLost, OnNotice, Step, Stop
+from hub.client.holding import Hold, LeaseKeeper, OnLost, OnNotice, Step, Stop
 from hub.client.methods import Methods
 from hub.engine.operation import Operation
 from hub.engine.result import Result
@@ -61,7 +61,7 @@ class Client(Methods, Blocking):
         async def call(operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
             return self.call(operation, *args, **kwargs)
 
-        keeper = Keeper(call, _repeat, paths, session, reason, ttl, wait, on_lost, on_notice)
+        keeper = LeaseKeeper(call, _repeat, paths, session, reason, ttl, wait, on_lost, on_notice)
         with ExitStack() as stack:
             hold = _run(keeper.__aenter__())
             stack.push(lambda *failure: _run(keeper.__aexit__(*failure)))
