@@ -50,7 +50,7 @@ def _obstacles(folder: str) -> list[str]:
     if any(os.path.exists(os.path.join(tree.git_dir, name)) for name in MERGING):
         return []
     staged = [tree.name_in(checkout.root, name) for name in changed_files(folder, "--cached")]
-    machine = this_machine()
+    machine = this_machine(checkout)
     person = persons_chat(login_name(), machine, checkout.root)
     request = {
         "project": checkout.project,

@@ -40,7 +40,7 @@ class Chat:
             "project": checkout.project,
             "agent": self.agent,
             "chat": self.name,
-            "machine": this_machine(),
+            "machine": this_machine(checkout),
             "checkout": checkout.root,
             "branch": branch,
             "base": base,

@@ -13,8 +13,8 @@ def add_place(call: dict[str, Any], *, every_tool: bool) -> None:
     if not isinstance(arguments, dict):
         return
     if every_tool or (call.get("name") == "boot" and not arguments.get("session")):
-        place = {"machine": this_machine()}
         checkout = find_checkout(os.getcwd())
+        place = {"machine": this_machine(checkout)}
         # A desktop client starts its servers in the home folder, or anywhere.
         in_project = checkout.can_enrol and (checkout.tree or checkout.is_enrolled)
         if in_project and not arguments.get("checkout"):

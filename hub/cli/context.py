@@ -91,8 +91,9 @@ class Here:
 
     def place(self) -> dict[str, str]:
         """What `boot` wants to know of this checkout."""
-        branch = self.checkout.position()[0] or ""
-        return {"checkout": self.checkout.root, "branch": branch, "machine": this_machine()}
+        checkout = self.checkout
+        branch = checkout.position()[0] or ""
+        return {"checkout": checkout.root, "branch": branch, "machine": this_machine(checkout)}
 
     def session(self, *, create: bool = True) -> str:
         """The named session; in an agent's shell, its chat's; or else this person's own."""

@@ -52,26 +52,29 @@ def test_what_was_stored_under_a_bare_host_name_still_counts(hub, shop, on_host)
         run_baton("claim", "README.md", env=on_host(host) | {"LOGNAME": "ana"}, cwd=shop)
 
 
-def test_two_homes_on_one_machine_exclude_each_other(shop, on_host):
+@pytest.mark.parametrize("later_host", ["laptop", "guest"])
+def test_two_homes_on_one_machine_exclude_each_other(shop, on_host, later_host):
     Claude(shop, on_host("laptop", "ana")).edit("src/cart.py")
+    other = Claude(shop, on_host(later_host, "bo"))
 
-    for host in ("laptop", "guest"):
-        assert Claude(shop, on_host(host, "bo")).edit("src/cart.py").denial
+    assert other.edit("src/cart.py").denial
+    assert other.shell("git reset --hard").denial
 
 
-def test_one_path_on_two_machines_is_two_checkouts(shop, on_host):
-    Claude(shop, on_host("laptop", "ana")).edit("src/cart.py")
+def test_one_path_on_two_machines_is_two_checkouts(hub, shop, on_host):
+    rose = hub.boot("rose", checkout=str(shop), machine="desktop,5be0c1a79d3f4e28")
+    rose.claim(paths=["src/cart.py"], automatic=True)
 
-    said = Claude(shop, on_host("desktop", "bo")).edit("src/cart.py")
+    said = Claude(shop, on_host("laptop")).edit("src/cart.py")
 
     assert not said.denial
     assert "another checkout" in said.context
 
 
-def test_a_home_that_was_copied_from_another_system_lends_it_no_id(shop, on_host, tmp_path):
+def test_a_home_and_checkout_from_another_system_lend_it_no_id(shop, on_host, tmp_path):
     Claude(shop, on_host("builder")).edit("src/cart.py")
-    [file] = (tmp_path / "ana/machines").iterdir()
-    file.rename(file.with_name("another-system"))
+    for file in [*(tmp_path / "ana/machines").iterdir(), *shop.glob(".git/baton-machine-*")]:
+        file.rename(file.with_name(f"{file.name}-of-another-system"))
 
     assert not Claude(shop, on_host("container")).edit("src/cart.py").denial
 
