@@ -12,6 +12,7 @@ from hub.search.protocol import Document, Position, Update
 from hub.search.upkeep import is_damaged
 from tests.brain.samples import UNRELATED
 from tests.support.hubs import until
+from tests.support.tiers import slow
 
 PAGE = 4096
 
@@ -50,7 +51,9 @@ def test_damage_to_any_page_is_found_unless_it_changes_nothing(tmp_path):
     assert found > 40
 
 
-@pytest.mark.parametrize("table", ["documents", "terms_data", "logs", "the middle of a text"])
+@pytest.mark.parametrize(
+    "table", ["documents", slow("terms_data"), slow("logs"), slow("the middle of a text")]
+)
 def test_half_a_zeroed_page_heals(lite_hub, table):
     rose, file = lite_hub.boot("rose"), lite_hub.home / "search.db"
     rose.handoff(summary="Done", decisions=[*UNRELATED[:9], "choice " * 2000])

@@ -71,6 +71,7 @@ def test_vectors_are_stored_once_and_a_new_model_replaces_them(tmp_path, databas
     }
 
 
+@pytest.mark.slow
 def test_a_service_that_hangs_delays_no_write_boot_or_claim(tmp_path):
     released = threading.Event()
 

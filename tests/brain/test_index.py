@@ -22,13 +22,14 @@ from tests.brain.samples import UNRELATED, texts
 from tests.brain.services import embeddings, service
 from tests.support.hubs import ThreadHub, until
 from tests.support.paths import overlap
+from tests.support.tiers import slow
 
 
 def index_bytes(hub):
     return b"".join(file.read_bytes() for file in hub.home.glob("search.db*"))
 
 
-@pytest.mark.parametrize("damage", ["delete", "overwrite", "truncate"])
+@pytest.mark.parametrize("damage", [slow("delete"), "overwrite", slow("truncate")])
 def test_a_lost_or_damaged_index_is_rebuilt(lite_hub, damage):
     rose = lite_hub.boot("rose")
     rose.handoff(summary="Done", decisions=[f"choice {n}" for n in range(80)], todos=UNRELATED * 2)
@@ -106,6 +107,7 @@ def test_erasing_leaves_no_trace_and_no_query_is_stored(tmp_path, database_url):
         assert rose.recall(id="k").results[0].state == "erased"
 
 
+@pytest.mark.slow
 def test_scrubbing_ends_and_leaves_no_term_while_documents_keep_coming(tmp_path):
     chance, numbers, index = Random(1), itertools.count(), Index(tmp_path / "search.db")
 

@@ -159,6 +159,7 @@ def other_program(port):
             server.shutdown()
 
 
+@pytest.mark.slow
 def test_the_local_hub_is_found_on_a_new_port_and_the_old_gets_no_token(tmp_path, connect):
     with Laptop(tmp_path) as laptop:
         caller, reader = connect(settings=laptop.settings), connect(settings=laptop.settings)

@@ -13,7 +13,7 @@ from hub.oversight.exchange.records import as_dict
 from tests.importers.sources import ENGRAM, SOUL, read, write_lines
 from tests.support.tiers import by_tier
 
-ROUNDS = by_tier(quick=60, full=300)
+ROUNDS = 300
 ODD_VALUES = [
     *(None, True, -1, 2**70, 1e400, [], {}, [None], [[1]], {"a": {}}),
     *("", " ", "\0", "\ud800", "~", "../x", "{a,b}" * 9, "0000-00-00", "9999-12-31 23:59:59.999"),
@@ -58,20 +58,20 @@ def make_source(name, folder):
     "name", ["notes.jsonl", "soul", "engram-export.json", ".engram", "engram.db"]
 )
 def test_damage_is_read_or_refused_by_name(tmp_path, name):
-    fuzz(make_source(name, tmp_path))
+    fuzz(make_source(name, tmp_path), by_tier(quick=60, full=ROUNDS))
 
 
 def test_a_damaged_export_is_read_or_refused_by_name(lite_hub, tmp_path):
     lite_hub.boot("rose").remember(text="Totals are rounded", key="rounding", files=["cart.py"])
     lite_hub.cli("export", "--kind", "memory", export := tmp_path / "export.jsonl")
-    fuzz(export)
+    fuzz(export, ROUNDS)
 
 
-def fuzz(source):
+def fuzz(source, rounds):
     chance = random.Random(source.name)
     files = sorted(path for path in (source, *source.rglob("*")) if path.is_file())
     refused = 0
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         path = chance.choice(files)
         whole = path.read_bytes()
         path.write_bytes(damaged(path, chance))
@@ -84,4 +84,4 @@ def fuzz(source):
             sample = chance.sample(records, min(len(records), 5))
             assert [checked(as_dict(record)) for record in sample] == sample
         path.write_bytes(whole)
-    assert 0 < refused < ROUNDS
+    assert 0 < refused < rounds

@@ -37,6 +37,7 @@ def test_what_the_first_release_imported_is_not_added_again(lite_hub, source):
     assert (again.added, again.updated) == (0, 0)
 
 
+@pytest.mark.slow
 def test_what_came_by_sync_is_not_added_again(tmp_path, source):
     with Team(tmp_path) as team:
         ana, ben = team.join("ana"), team.join("ben")

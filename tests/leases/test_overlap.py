@@ -58,7 +58,7 @@ def oracle(one, other):
     )
 
 
-@settings(max_examples=by_tier(quick=80, full=400))
+@settings(max_examples=by_tier(quick=40, full=400))
 @given(patterns, patterns)
 def test_overlap_is_exact(one, other):
     expected = oracle(one, other)

@@ -1,6 +1,7 @@
 """`baton start` takes up a new password for the same database."""
 
 import psutil
+import pytest
 
 
 def test_start_restarts_a_hub_on_postgres_only_if_its_password_differs(laptop, postgres_url):
@@ -22,6 +23,7 @@ def test_start_restarts_a_hub_on_postgres_only_if_its_password_differs(laptop, p
     assert not any(b"hunter" in file.read_bytes() for file in files)
 
 
+@pytest.mark.slow
 def test_a_password_means_nothing_to_a_hub_on_sqlite(laptop):
     laptop.baton("start")
     first = laptop.hub

@@ -44,6 +44,7 @@ def test_before_setup_it_says_to_run_setup(machine, lite_hub):
     assert all("baton setup" in message for message in problems.values())
 
 
+@pytest.mark.slow
 def test_a_hub_that_is_down_is_the_only_problem_named(machine, team):
     team.stop()
     problems = examine(machine)

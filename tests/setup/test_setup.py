@@ -105,6 +105,7 @@ def test_a_login_that_cannot_be_saved_is_said_and_setup_goes_on(machine, lite_hu
     assert find_enrolled(str(machine.repository))
 
 
+@pytest.mark.slow
 def test_the_local_hub_is_never_saved_as_a_teams(machine):
     token = machine.baton("token", "show").stdout.strip()
     url = machine.api().connection.target.url.replace("127.0.0.1", "localhost")

@@ -12,6 +12,7 @@ from hub.client.local import control
 from tests.hooks.repositories import enrol
 from tests.setup.machine import PROJECT, write
 from tests.support.hubs import BATON
+from tests.support.tiers import slow
 
 pytestmark = pytest.mark.anyio
 
@@ -47,7 +48,7 @@ async def say(client, tool, **arguments):
     return result.content[0].text
 
 
-@pytest.mark.parametrize("mode", ["legacy", "auto"])
+@pytest.mark.parametrize("mode", [slow("legacy"), "auto"])
 async def test_the_bridge_offers_what_the_hub_offers(machine, lite_hub, mode):
     rose = lite_hub.boot("rose")
 

@@ -101,6 +101,7 @@ def test_the_folder_of_a_bare_repository_is_in_its_worktrees_project(dev, store)
     assert Claude(shop / "main", dev.env).edit("app.py").denial
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second", ["../shop-2", "workspaces/2"])
 @pytest.mark.parametrize("colocation", ["--colocate", "--no-colocate"])
 def test_a_second_jj_workspace_is_another_checkout_of_the_project(dev, jj, colocation, second):
@@ -119,6 +120,7 @@ def test_a_second_jj_workspace_is_another_checkout_of_the_project(dev, jj, coloc
     dev.baton("doctor", cwd=other)
 
 
+@pytest.mark.slow
 def test_a_jj_repository_that_was_enrolled_as_a_folder_stays_enrolled(dev, jj):
     jj(dev.home, "git", "init", "--no-colocate", "shop")
     shop = dev.home / "shop"

@@ -255,6 +255,7 @@ async def test_imported_data_answers_the_old_prompts(lite_hub):
         assert await soul.brain_read(filename="conventions.md") == "Metres"
 
 
+@pytest.mark.slow
 async def test_over_stdio_absolute_paths_work_and_each_checkout_is_an_owner(lite_hub, tmp_path):
     answers = []
     for checkout in (tmp_path / "one", tmp_path / "two"):

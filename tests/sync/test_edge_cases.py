@@ -78,6 +78,7 @@ def test_an_erased_memory_is_exported_without_its_topics_and_files(ana):
     assert b"merger" not in b"".join(ana.files().values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answers", "status", "said", "left"),
     [

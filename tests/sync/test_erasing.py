@@ -108,7 +108,7 @@ def test_undoing_a_forget_elsewhere_does_not_outlive_an_erasure(ana, ben):
     assert SECRET not in ana.stored_prose() + ben.stored_prose()
 
 
-@pytest.mark.parametrize("editor_syncs_first", [True, False])
+@pytest.mark.parametrize("editor_syncs_first", [True, slow(False)])
 def test_an_erasure_covers_what_was_written_without_knowing_of_it(
     team, ana, ben, editor_syncs_first
 ):
@@ -262,6 +262,7 @@ def test_sync_counts_hidden_texts_as_the_listing_does(ana, ben):
     assert [each.hidden for each in ben.hub.api.erasures(project="shop").erasures] == [2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("refused", ["this erasure", "another"])
 def test_an_edit_after_a_refusal_does_not_bring_erased_text_back(team, ana, ben, refused):
     written = ana.agent.remember(key="launch", text=SECRET).id

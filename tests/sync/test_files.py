@@ -8,7 +8,6 @@ import pytest
 from adapters.sync import files
 from hub.errors import BatonError
 from hub.oversight.exchange.checking import checked
-from tests.support.tiers import by_tier
 from tests.sync.machines import plant, record
 
 RECORDS = [record(text="Café \u2028 東京"), record("todo", id="t-1")]
@@ -98,7 +97,7 @@ def test_no_file_makes_a_sync_fail_in_any_but_the_stated_ways(ana):
     ana.erase(handed.id)
     ana.quick_sync()
     [sample] = ana.files().values()
-    for number in range(by_tier(quick=100, full=400)):
+    for number in range(400):
         if number % 2:
             content = bytearray(sample)
             for _ in range(dice.randint(1, 3)):
