@@ -48,11 +48,15 @@ class RequestContext:
 
     async def write(self, work: Callable[[WriteTransaction], T]) -> T:
         """Commit `work`. A `Result` that it returns gets the notices, and is kept for a retry."""
-        return await self._write(partial(self._answer, work))
+        return await self._write(partial(self._work_once, work))
 
     async def write_step(self, work: Callable[[WriteTransaction], T]) -> T:
         """Commit `work` and no more: it delivers no notice, and a retry does it again."""
         return await self._write(partial(_at_work, work))
+
+    async def first_result(self) -> Result | None:
+        """If this request is a retry, what it returned before. Ask ahead of any `write_step`."""
+        return await self._write(self._retry.first_result)
 
     async def read(self, work: Callable[[ReadTransaction], T], *, quick: bool = False) -> T:
         """Run `work` on one snapshot: in a thread, unless it is `quick`."""
@@ -75,7 +79,7 @@ class RequestContext:
             with suppress(BatonError):
                 await self.hub.write(self.log, renew, self.principal)
 
-    def _answer(self, work: Callable[[WriteTransaction], T], tx: WriteTransaction) -> T:
+    def _work_once(self, work: Callable[[WriteTransaction], T], tx: WriteTransaction) -> T:
         if (first := self._retry.first_result(tx)) is not None:
             return cast(T, first)
         appended_before = tx.batch.appended()
@@ -104,12 +108,16 @@ class RequestContext:
 
     async def _read(self, work: Callable[[ReadTransaction], T], quick: bool) -> T:
         try:
-            return await self.hub.read(self.log, partial(self._look, work, False), quick=quick)
+            return await self.hub.read(
+                self.log, partial(self._read_snapshot, work, False), quick=quick
+            )
         except _NeedsWrite:
             await self._commit(lambda tx: None)
-            return await self.hub.read(self.log, partial(self._look, work, True), quick=quick)
+            return await self.hub.read(
+                self.log, partial(self._read_snapshot, work, True), quick=quick
+            )
 
-    def _look(self, work: Callable[[ReadTransaction], T], has_written: bool, db: Sql) -> T:
+    def _read_snapshot(self, work: Callable[[ReadTransaction], T], has_written: bool, db: Sql) -> T:
         tx = ReadTransaction(db, self.principal)
         tx.workspace = self._workspace
         if self._session_id:

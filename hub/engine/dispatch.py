@@ -10,6 +10,7 @@ from hub.engine.context import RequestContext
 from hub.engine.hub import Hub
 from hub.engine.operation import AnyOperation, Operation
 from hub.engine.principal import Principal
+from hub.engine.project_names import NameJustGiven, current_name
 from hub.engine.request import ForProject, InProject, InSession, Request
 from hub.engine.result import Notice, Result
 from hub.engine.retries import Retry
@@ -31,7 +32,7 @@ class Dispatcher:
         self.operations = operations
         """Those that callers can name."""
         self._hub = hub
-        # Neither ever changes: where a session is, and that a project has entries.
+        # A session never changes its project, and a project never becomes empty again.
         self._sessions: dict[str, tuple[str, str]] = {}
         self._used_projects: set[str] = set()
 
@@ -51,6 +52,20 @@ class Dispatcher:
             request = await asyncio.to_thread(parse, operation.request, arguments)
         else:
             request = parse(operation.request, arguments)
+        run = partial(self._run_parsed, operation, request, principal, key, disconnected)
+        try:
+            return await run()
+        except NameJustGiven:
+            return await run()
+
+    async def _run_parsed(
+        self,
+        operation: Operation[..., R],
+        request: Request,
+        principal: Principal,
+        key: str,
+        disconnected: Callable[[], Awaitable[object]],
+    ) -> R:
         log = session_id = ""
         if isinstance(request, (InSession, InProject, ForProject)):
             session_id = getattr(request, "session", "")
@@ -78,8 +93,9 @@ class Dispatcher:
         if token_id != principal.token_id:
             raise unknown_session()
         if named and not await self._is_name_of(log, named, principal):
+            own = await self._hub.read(log, partial(current_name, log=log), quick=True)
             raise Invalid(
-                f"That session is in project {log!r}, not {named!r}. Leave out one of the two.",
+                f"That session is in project {own!r}, not {named!r}. Leave out one of the two.",
                 "wrong_project",
             )
         return log

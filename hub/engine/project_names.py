@@ -6,7 +6,6 @@ Its log keeps the first name for ever, since that is hashed into each entry.
 from collections.abc import Sequence
 
 from hub.base.quoting import name
-from hub.errors import Unavailable
 from hub.ledger.change import Change, Stamp, Table
 from hub.ledger.log import Log
 from hub.storage.sql import Queries, Sql
@@ -27,6 +26,10 @@ class ProjectRenamed(Change):
 
     def describe(self) -> str:
         return f"renamed the project from {name(self.old)} to {name(self.new)}"
+
+
+class NameJustGiven(Exception):
+    """A request found a name unused, and a rename then gave it to a project. Look it up again."""
 
 
 def log_of(db: Sql, project: str) -> str | None:
@@ -52,6 +55,6 @@ def with_other_names(db: Sql, projects: Sequence[str]) -> tuple[str, ...]:
 
 
 def require_still_free(log: Log) -> None:
-    """A request may have found a name unused just before a rename gave it to another project."""
+    """Never start a log under a name that stands for another one."""
     if log.name and not log.tree.size and log_of(log.db, log.name) not in (None, log.name):
-        raise Unavailable(f"A project has just been renamed to {name(log.name)}. Try again.")
+        raise NameJustGiven

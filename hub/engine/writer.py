@@ -101,12 +101,11 @@ class Writer:
             topics = await self._database.write(partial(self._run, jobs, outcomes))
         except Exception as error:
             if len(jobs) > 1 and not isinstance(error, Unavailable):
-                # One job spoiled the transaction. That is rare, so those that had run each get
-                # their own, and no job pays for a savepoint.
+                # One job failed, and all were rolled back. Each that had run now gets its own
+                # transaction. That is rare, so it costs less than a savepoint for every job.
                 ran = len(outcomes) + 1
-                return [left for job in jobs[:ran] for left in await self._commit([job])] + jobs[
-                    ran:
-                ]
+                postponed = [left for job in jobs[:ran] for left in await self._commit([job])]
+                return postponed + jobs[ran:]
             outcomes, topics = [error] * len(jobs), set()
         self._database.announce(topics)
         for job, outcome in zip(jobs, outcomes, strict=False):
@@ -132,7 +131,7 @@ class Writer:
             try:
                 project_names.require_still_free(jobs_tx.ledger)
                 outcomes.append(None if job.done.cancelled() else job.work(jobs_tx))
-            except (BatonError, Unfinished) as refusal:
+            except (BatonError, Unfinished, project_names.NameJustGiven) as refusal:
                 if tx.writes != writes_before:
                     raise
                 outcomes.append(refusal)

@@ -56,3 +56,14 @@ def test_a_repeat_within_a_minute_returns_the_first_result(hub, operation, argum
     rose.call(operation, **arguments)
     hub.boot("rose").call(operation, **arguments)
     assert count(hub, kind) == 4
+
+
+def test_a_retry_of_a_large_break_leaves_later_leases_alone(lite_hub):
+    rose, paths = lite_hub.boot("rose"), [f"src/{number}.py" for number in range(501)]
+    request = {"json": {"project": "shop", "paths": ["src/"]}, "headers": {"Idempotency-Key": "k"}}
+    with lite_hub.http() as http:
+        rose.claim(paths=paths)
+        first = http.post("/api/break_lease", **request).json()
+        rose.claim(paths=paths)
+        assert http.post("/api/break_lease", **request).json() == first
+    assert len(first["released"]) == rose.status().lease_count == 501

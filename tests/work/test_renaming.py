@@ -1,9 +1,10 @@
+import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hub.errors import Forbidden, NotFound, Refused, Unavailable
+from hub.errors import Forbidden, Invalid, NotFound, Refused
 from tests.support.feed import open_feed
 
 
@@ -24,6 +25,8 @@ def test_both_names_reach_one_project(hub):
         assert hub.api.recall(project=project, query="kafka").results
         assert hub.api.list_records(project=project).records
         assert hub.api.verify(project=project).ok
+    with pytest.raises(Invalid, match="in project 'store', not 'blog'"):
+        rose.status(project="blog")
     [listed] = hub.api.projects().projects
     assert (listed.name, listed.former_names, listed.ledger) == ("store", ["shop"], "shop")
     [entry] = hub.api.ledger(project="store", kind="project.renamed").entries
@@ -77,7 +80,7 @@ def test_a_boot_that_races_a_rename_never_splits_the_project(hub):
     def attempt(call, **arguments):
         try:
             return call(**arguments)
-        except (Refused, Unavailable):
+        except Refused:
             return None
 
     with ThreadPoolExecutor(4) as pool:
@@ -85,9 +88,24 @@ def test_a_boot_that_races_a_rename_never_splits_the_project(hub):
             old, new = f"old-{number}", f"new-{number}"
             hub.boot("rose", old).claim(paths=["a.py"])
             rename = pool.submit(attempt, hub.api.rename_project, old=old, new=new)
-            boots = [pool.submit(attempt, hub.boot, agent="kai", project=new) for _ in range(3)]
-            for kai in filter(None, (boot.result() for boot in boots)):
+            boots = [pool.submit(hub.boot, "kai", new) for _ in range(3)]
+            for kai in (boot.result() for boot in boots):
                 assert kai.check(paths=["a.py"]).free == (rename.result() is None)
+
+
+def test_a_write_follows_a_rename_that_overtakes_it(hub):
+    hub.boot("rose").claim(paths=["a.py"])
+    log_of, admin = hub.engine.log_of, hub.caller()
+
+    async def renamed_just_after(project, principal):
+        log, hub.engine.log_of = await log_of(project, principal), log_of
+        await asyncio.to_thread(admin.rename_project, old="shop", new="store")
+        return log
+
+    hub.engine.log_of = renamed_just_after
+
+    assert hub.api.chat_edit(project="store", agent="kai", chat="c", paths=["a.py"]).refusal
+    assert [project.ledger for project in hub.api.projects().projects] == ["shop"]
 
 
 def test_the_command(lite_hub):

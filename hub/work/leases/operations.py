@@ -139,6 +139,8 @@ async def break_lease(context: RequestContext, request: BreakLease) -> Released:
 
     found, broken = await context.read(find), list[str]()
     rounds = list(slices(found, lambda lease: len(lease.key), most=500))
+    if len(rounds) > 1 and isinstance(first := await context.first_result(), Released):
+        return first
     for leases in rounds[:-1]:
         broken += await context.write_step(partial(end, leases))
     return await context.write(finish)
