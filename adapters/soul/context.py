@@ -37,7 +37,7 @@ class Boot(AsAgent, kw_only=True):
 
 @runs(Boot)
 async def n2_boot(context: RequestContext, request: Boot) -> Reply:
-    picked = await brain.pick(context, "", request.branch)
+    picked = await brain.pick(context, "")
 
     def brief(tx: WriteTransaction) -> Reply:
         arrive(tx, request)

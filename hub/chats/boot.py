@@ -39,7 +39,7 @@ class Booted(Result):
 
 @runs(Boot, tool=True)
 async def boot(context: RequestContext, request: Boot) -> Booted:
-    picked = await memories.pick(context, request.task, request.branch)
+    picked = await memories.pick(context, request.task)
 
     def brief(tx: WriteTransaction) -> Booted:
         lifecycle.arrive(tx, request)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hub.base.quoting import plural
 from hub.base.times import ago, parse_instant, rfc3339
-from hub.brain import search_status as brain
+from hub.brain.search_status import search_status
 from hub.chats.briefing.compose import compose
 from hub.chats.briefing.layout import Level
 from hub.engine.context import RequestContext
@@ -94,7 +94,7 @@ class Status(Result):
 
 @runs(ReadStatus, read_only=True)
 async def status(context: RequestContext, request: ReadStatus) -> Status:
-    search = brain.search_status(context.hub)
+    search = search_status(context.hub)
     return await context.read(lambda tx: _status(tx, request.limit, search))
 
 

@@ -31,7 +31,8 @@ def command_for(operation: AnyOperation) -> click.Command:
                 is_list = arguments[name].type == "array"
                 sent[name] = [*map(here.relative, value)] if is_list else here.relative(value)
         result = send(here, operation, sent)
-        say_json(result) if as_json else show_result(result)
+        report = say_json if as_json else show_result
+        report(result)
         if result.refused():
             raise SystemExit(1)
 

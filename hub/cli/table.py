@@ -1,6 +1,6 @@
 """Every command, by the section of `baton --help` that lists it, and where its code is.
 
-That is a click command, or an operation from which one is made. It is imported only when the
+The code is a click command, or an operation from which one is made. It is imported only when the
 command is called. A name with a space in it is a subcommand.
 """
 

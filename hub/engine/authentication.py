@@ -54,7 +54,7 @@ class Access:
         return await self._look_up(SQL.by_hash, "hash", hashed)
 
     async def by_id(self, token_id: str) -> Principal:
-        """The caller again, for what outlasts a request. Raises once the token has ended."""
+        """Check a token again during a wait or a feed. Raises if it is revoked or has expired."""
         return (
             OWNER if token_id == OWNER.token_id else await self._look_up(SQL.by_id, "id", token_id)
         )

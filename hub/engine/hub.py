@@ -109,7 +109,7 @@ class Hub:
             return advance(steps, SLICE_SECONDS)
 
     async def _recover(self) -> None:
-        """Extend leases by the downtime before any can expire. If it fails, the next write retries."""
+        """Extend leases by the downtime before any expires. If it fails, the next write retries."""
         self._was_down = True
         shared = self.database.shared
         await self.database.write(lambda tx: self.sessions.forgive_downtime(tx, shared))

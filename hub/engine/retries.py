@@ -88,7 +88,7 @@ def kept_since(db: Sql, since: int, user: str = "") -> list[Kept]:
 
 
 def forget(tx: WriteTransaction, kept: Sequence[Kept]) -> None:
-    """Drop the result, and the digest that would confirm a guess. The key stays used."""
+    """Drop the result, and the digest, with which erased text could be guessed. The key stays."""
     tx.db.run_each(SQL.blank, ({"key": each.key, "at": each.at} for each in kept), nothing=b"")
 
 

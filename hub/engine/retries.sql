@@ -1,7 +1,7 @@
 -- find: What a key's request returned.
 SELECT request, result FROM retries WHERE log = :log AND key = :key AND at >= :since;
 
--- keep: Remember it.
+-- keep: Store a request's result under its key.
 INSERT INTO retries (log, key, request, result, at) VALUES (:log, :key, :request, :result, :now)
 ON CONFLICT (log, key) DO UPDATE
 SET request = excluded.request, result = excluded.result, at = excluded.at;

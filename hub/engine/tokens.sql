@@ -12,13 +12,13 @@ FROM tokens;
 -- by_id: One token.
 {columns} WHERE id = :id;
 
--- every: All of them.
+-- every: Every token.
 {columns} ORDER BY created_at, id;
 
 -- revoke: The row stays, as a record of who had access.
 UPDATE tokens SET revoked_at = :now WHERE id = :id AND revoked_at IS NULL;
 
--- suspend_all: After a restore.
+-- suspend_all: Make every token wait for the owner's confirmation, after a restore.
 UPDATE tokens SET unconfirmed = 1;
 
 -- confirm: The owner lets these work again.

@@ -66,15 +66,15 @@ class Events:
             while not hub.stopping:
                 grown = hub.signals.watch(log)
                 try:
-                    following, events = await asyncio.shield(self._page(log, start, grown))
+                    next_start, events = await asyncio.shield(self._page(log, start, grown))
                     await hub.service(Access).by_id(principal.token_id)
                 except Unauthorized:
                     return
                 except Unavailable:
-                    following, events = start, b""
+                    next_start, events = start, b""
                 if events:
                     yield events
-                caught_up, start = following - start < _PAGE, following
+                caught_up, start = next_start - start < _PAGE, next_start
                 if caught_up and await wait(grown, _LOOK_AGAIN_SECONDS):
                     # All readers wake at the same moments, so that they can share each page.
                     now = asyncio.get_running_loop().time()
@@ -95,5 +95,5 @@ def _read_page(db: Sql, start: int) -> Page:
         ServerSentEvent(msgspec.json.encode(entry.public()).decode(), id=str(entry.stamp.index))
         for entry in entries
     ]
-    following = entries[-1].stamp.index + 1 if entries else start
-    return following, b"".join(event.encode() for event in events)
+    next_start = entries[-1].stamp.index + 1 if entries else start
+    return next_start, b"".join(event.encode() for event in events)

@@ -21,26 +21,27 @@ _ASKED_FOR = 20
 _TRUNKS = ("main", "master", "trunk", "develop")
 
 
-async def pick(context: RequestContext, task: str, branch: str) -> list[str]:
+async def pick(context: RequestContext, task: str) -> list[str]:
     """The ids of memories that suit the task. Runs before the briefing's transaction."""
-    from hub.brain.hints import for_task
-
-    logs = [context.log, context.principal.personal_log]
-    return await for_task(context.hub, logs, task, RELEVANT, _ASKED_FOR) if task.strip() else []
+    return await _search(context, task, RELEVANT)
 
 
 async def matching(context: RequestContext, text: str) -> list[tuple[str, str]]:
     """The few memories that match a prompt well: each id, with a line that quotes it."""
-    from hub.brain.hints import for_task
-
-    logs = [context.log, context.principal.personal_log]
-    ids = await for_task(context.hub, logs, text, WELL_MATCHED, _ASKED_FOR) if text.strip() else []
+    ids = await _search(context, text, WELL_MATCHED)
 
     def quoted(tx: ReadTransaction) -> list[tuple[str, str]]:
-        best = _in_force(tx, ids, _FOR_A_PROMPT)
-        return [(memory.id, _line(memory, 300, tx.now)) for memory in best]
+        memories = _in_force(tx, ids, _FOR_A_PROMPT)
+        return [(memory.id, _line(memory, 300, tx.now)) for memory in memories]
 
     return await context.read(quoted, quick=True) if ids else []
+
+
+async def _search(context: RequestContext, text: str, min_score: float) -> list[str]:
+    from hub.brain.hints import for_task  # It needs asyncio, which commands do without.
+
+    logs = [context.log, context.principal.personal_log]
+    return await for_task(context.hub, logs, text, min_score, _ASKED_FOR) if text.strip() else []
 
 
 def _in_force(tx: ReadTransaction, ids: Iterable[str], most: int) -> list[Memory]:
@@ -77,14 +78,14 @@ def sections(brief: Brief) -> list[Section]:
     if brief.level != "L1":
         others = new(SQL.important)
         if brief.branch and brief.branch not in _TRUNKS:
-            others = _in_turn(others, new(SQL.of_branch, branch=brief.branch))
+            others = _interleaved(others, new(SQL.of_branch, branch=brief.branch))
         if brief.level == "L3" or not brief.task:
             others += new(SQL.latest_for_briefing)
         parts += [section("Memories", others, "recall", 2), _conflicts(brief)]
     return parts
 
 
-def _in_turn(one: list[Memory], other: list[Memory]) -> list[Memory]:
+def _interleaved(one: list[Memory], other: list[Memory]) -> list[Memory]:
     placed = [*enumerate(one), *enumerate(other)]
     return [memory for _, memory in sorted(placed, key=lambda pair: pair[0])]
 

@@ -14,7 +14,7 @@ from hub.work.conflicts import table as conflicts
 from hub.work.todos import board
 from hub.work.todos.results import items
 
-_COUNTED = 200
+_MOST_TODOS_COUNTED = 200
 _HANDOFFS = {"L1": 1, "L2": 5, "L3": 10}
 _FILES = {"L1": 3, "L2": 6, "L3": 25}
 _COMMON_WORDS = (
@@ -23,7 +23,7 @@ _COMMON_WORDS = (
 )
 
 
-def fitting(brief: Brief, paths: Sequence[str]) -> str:
+def listed_paths(brief: Brief, paths: Sequence[str]) -> str:
     """As many paths as the level allows, and fewer if they are long."""
     most = _FILES[brief.level]
     while most > 1 and len(names(paths, most)) > 2 * brief.width:
@@ -36,32 +36,32 @@ def on_branch(branch: str) -> str:
 
 
 def recent_handoffs(brief: Brief) -> Section:
-    view, most = brief.tx, _HANDOFFS[brief.level]
-    latest = handoffs.latest(view, most + 1)
+    tx, most = brief.tx, _HANDOFFS[brief.level]
+    latest = handoffs.latest(tx, most + 1)
     # One that was meant for the reader comes first, however many followed it.
-    mine = handoffs.addressed(view, 1) if view.session else []
-    mine = [row for row in mine if row.at > view.now - WEEK]
+    mine = handoffs.addressed(tx, 1) if tx.session else []
+    mine = [row for row in mine if row.at > tx.now - WEEK]
     rows = mine + [row for row in latest[:most] if row not in mine]
     rows = [row for row in rows if row.entry >= brief.since]
-    lines = [_handoff(brief, row, lead=place == 0) for place, row in enumerate(rows)]
+    lines = [_handoff(brief, row, is_first=place == 0) for place, row in enumerate(rows)]
     has_more = len(latest) > most and latest[most].entry >= brief.since
     return Section("Last handoffs", lines, "recall with kind=handoff", has_more=has_more)
 
 
-def _handoff(brief: Brief, row: handoffs.Row, lead: bool) -> str:
-    view = brief.tx
-    to_me = view.session and view.session.answers_to(row.recipient)
+def _handoff(brief: Brief, row: handoffs.Row, is_first: bool) -> str:
+    tx = brief.tx
+    to_me = tx.session and tx.session.answers_to(row.recipient)
     to = f" to {'you' if to_me else row.recipient}" if row.recipient else ""
     origin = f" via {name(row.origin, 40)}" if row.origin else ""
     title = f"{quote(row.title, brief.width // 2)} " if row.title else ""
-    width = brief.room // 5 if lead else 2 * brief.width
+    width = brief.room // 5 if is_first else 2 * brief.width
     author = name(author_of(row.handle, row.agent), 80)
-    line = f"{author}{to}{on_branch(row.branch)}{origin}, {ago(row.at, view.now)}"
+    line = f"{author}{to}{on_branch(row.branch)}{origin}, {ago(row.at, tx.now)}"
     line += f" ({row.id}): {title}{quote(row.summary, width)}"
     if len(row.summary) > width:
         line += " (cut; recall its id for all)"
     if files := unpack(row.files):
-        line += f"\n  Files: {fitting(brief, files)}"
+        line += f"\n  Files: {listed_paths(brief, files)}"
     return line
 
 
@@ -76,30 +76,31 @@ def keywords(brief: Brief) -> str:
 
 
 def todos(brief: Brief) -> Section:
-    view, depth, since = brief.tx, brief.depth, brief.since
-    taken = board.newest(view, "taken", depth)
-    mine = [row for row in taken if row.taker == view.handle]
-    mine += board.addressed(view, depth) if view.session else []
-    fresh = board.newest(view, "open", depth, since)
+    tx, depth, since = brief.tx, brief.depth, brief.since
+    taken = board.newest(tx, "taken", depth)
+    mine = [row for row in taken if row.taker == tx.handle]
+    mine += board.addressed(tx, depth) if tx.session else []
+    fresh = board.newest(tx, "open", depth, since)
     # Newest first, but those of one handoff in the order in which they were written.
     fresh.sort(key=lambda row: (row.blocked, -row.added_at, row.added))
     others = [] if since else taken
     rows = list({row.id: row for row in mine + fresh + others}.values())[:depth]
-    lines = [item.line(brief.width) for item in items(view, rows)]
-    counts = [board.count(view, state, _COUNTED) for state in board.UNFINISHED]
+    lines = [item.line(brief.width) for item in items(tx, rows)]
+    counts = [board.count(tx, state, _MOST_TODOS_COUNTED) for state in board.UNFINISHED]
     return Section(
         "Open todos",
         lines,
         "todo with action=list",
         first=4,
         total=sum(counts),
-        has_more=_COUNTED in counts,
+        has_more=_MOST_TODOS_COUNTED in counts,
     )
 
 
 def disputes(brief: Brief) -> Section:
     lines = [
-        f"{c.id} ({c.state}): {c.requester} wants {fitting(brief, unpack(c.held))} from {c.holder}"
+        f"{c.id} ({c.state}): {c.requester} wants {listed_paths(brief, unpack(c.held))} "
+        f"from {c.holder}"
         for c in conflicts.latest(brief.tx, brief.depth)
         if brief.level == "L3" or brief.tx.handle in (c.requester, c.holder)
     ]

@@ -48,8 +48,8 @@ async def in_chat(
         lifecycle.arrive(tx, event)
         return work(tx)
 
-    # Only a step: the client may be unable to show news, and a hook's event must not come between
-    # a model's handoff and its retry.
+    # `write` would deliver notices that the client may be unable to show. It would also count as
+    # the session's last write, so a model that repeated its handoff would store a second one.
     return await context.write_step(run)
 
 

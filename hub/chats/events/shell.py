@@ -24,8 +24,8 @@ from hub.work import edits
 from hub.work.edits import FilesDisturbed
 from hub.work.leases import comparing, table
 
-_MOST = 5000
-_HOLDERS = 4
+_MOST_FILES = 5000
+_MOST_HOLDERS = 4
 
 
 class ChatShell(ChatEvent):
@@ -41,7 +41,7 @@ class ShellWatch(HookAnswer, kw_only=True):
 @runs(ChatShell)
 async def chat_shell(context: RequestContext, request: ChatShell) -> ShellWatch:
     def answer(tx: WriteTransaction) -> ShellWatch:
-        held = [lease for lease in table.listing(tx, _MOST) if lease.excludes(tx.me)]
+        held = [lease for lease in table.listing(tx, _MOST_FILES) if lease.excludes(tx.me)]
         watch = {"/".join(glob) for lease in held for glob in globs(lease.path)}
         return ShellWatch(news(tx, request), watch=sorted(watch), now=tx.now)
 
@@ -62,12 +62,14 @@ async def chat_shell_done(context: RequestContext, request: ChatShellDone) -> Ho
         for holder, files in disturbed.items():
             tx.record(FilesDisturbed(files, holder))
         lines = [f"{names(files)}, held by {holder}" for holder, files in disturbed.items()]
-        report = bulleted("Baton: these files changed while your command ran:", lines[:_HOLDERS])
+        report = bulleted(
+            "Baton: these files changed while your command ran:", lines[:_MOST_HOLDERS]
+        )
         advice = (
             "\nEach holder has been told. If your command changed them, stop, and message the "
             "holder what it did; do not revert them yourself."
         )
-        return HookAnswer(paragraphs(report and report + advice, news(tx, request)))
+        return HookAnswer(paragraphs(report + advice if report else "", news(tx, request)))
 
     return await in_chat(context, request, answer)
 
@@ -108,7 +110,7 @@ async def chat_discard(context: RequestContext, request: ChatDiscard) -> OthersE
         def line(edit: edits.Edit) -> str:
             return f"{name(edit.path)}, edited by {edit.handle} {ago(edit.at, tx.now)}"
 
-        found = edits.by_others_here(tx, _MOST)
+        found = edits.by_others_here(tx, _MOST_FILES)
         return OthersEdits(edits=[OthersEdit(edit.path, edit.base, line(edit)) for edit in found])
 
     return await in_chat(context, request, answer)

@@ -1,1 +1,1 @@
-"""Handing off, and reading what was handed off."""
+"""The handoff that ends a piece of work: its operations and their results."""

@@ -77,8 +77,8 @@ def handoff(tx: WriteTransaction, request: Handoff) -> Recorded:
     reserved = [lease for lease in held if to and not lease.automatic]
     until = tx.now + max((lease.ttl for lease in reserved), default=leases.DEFAULT_TTL) * SECOND
     todos = [] if request.keep else board.reopen_taken(tx, me.handle, me.actor, to, until)
-    todos += [board.add(tx, text, (), to, until, handoff_id) for text in _said(request.todos)]
-    decisions = record_decisions(tx, _said(request.decisions), files)
+    todos += [board.add(tx, text, (), to, until, handoff_id) for text in _distinct(request.todos)]
+    decisions = record_decisions(tx, _distinct(request.decisions), files)
     if reserved:
         ending.reserve(tx, reserved, to)
     released = [lease for lease in held if not to or lease.automatic]
@@ -108,7 +108,7 @@ def _files(tx: WriteTransaction, request: Handoff, held: list[str]) -> list[str]
     return normalise_all(worked_on[:MAX_ITEMS], tx.me.checkout)
 
 
-def _said(texts: list[str]) -> list[str]:
+def _distinct(texts: list[str]) -> list[str]:
     return [text for text in dict.fromkeys(texts) if text.strip()]
 
 

@@ -94,11 +94,11 @@ class ConflictStep(Announced):
             db.run(SQL.uncontest, id=self.id)
         if self.answers or not self.live:  # The holder need no longer be asked to answer.
             db.run(notices.SQL.retract, recipient=self.holder, announced=self.opened)
-        for party in self._told():
+        for party in self._recipients():
             if party != stamp.by.handle:
                 self.announce(db, stamp, party)
 
-    def _told(self) -> Sequence[str]:
+    def _recipients(self) -> Sequence[str]:
         return [self.requester]
 
     def touches(self) -> Sequence[str]:
@@ -127,7 +127,7 @@ class ConflictEscalated(ConflictStep):
     kind, state, live = "conflict.escalated", "escalated", True
     verb = "asked a person to decide conflict {id} over {paths}"
 
-    def _told(self) -> Sequence[str]:
+    def _recipients(self) -> Sequence[str]:
         return [self.requester, self.holder]
 
 
@@ -161,5 +161,5 @@ class ConflictWithdrawn(ConflictStep):
     kind, state, routine = "conflict.withdrawn", "withdrawn", True
     verb = "closed conflict {id}, as {requester} has left"
 
-    def _told(self) -> Sequence[str]:
+    def _recipients(self) -> Sequence[str]:
         return []

@@ -85,7 +85,7 @@ def _hand_over(
     note: str,
 ) -> Resolved:
     """End the holder's leases, and grant the refused claim before anyone else can step in."""
-    # Read first: once the step is recorded they no longer count as contested, and wake nobody.
+    # Read the leases first. After the step they are not contested, so their end would wake nobody.
     held = leases.by_keys(tx, conflict.holder, table.remaining_keys(tx, conflict.id))
     tx.record(step.of(conflict, note))
     ending.end(tx, held, cause, note=note)

@@ -4,17 +4,17 @@ INSERT INTO conflicts (log, id, state, live, answered, requester, holder, wanted
 VALUES (:log, :id, 'open', 1, 0, :requester, :holder, :wanted, :held, :ttl, :automatic,
         :reason, '', -1, :entry, :at, :at, :entry);
 
--- contest: Tie it to one of the holder's leases.
+-- contest: Tie a conflict to one of the holder's leases.
 INSERT INTO contested (log, holder, key, requester, dispute, entry)
 VALUES (:log, :holder, :key, :requester, :id, :entry);
 
--- step: It moves to another state.
+-- step: Move a conflict to another state.
 UPDATE conflicts
 SET state = :state, live = :live, answered = answered | :answered, note = :note,
     note_entry = :entry, changed_at = :at, entry = :entry
 WHERE log = :log AND id = :id;
 
--- uncontest: It is no longer about any lease.
+-- uncontest: Untie a conflict from all its leases.
 DELETE FROM contested WHERE log = :log AND dispute = :id;
 
 -- columns: The columns of a Conflict.

@@ -80,7 +80,7 @@ def attempt(
     if claimant.will_wait:
         just_ahead = next(turn.ahead(latest_first=True), ahead[-1]) if ahead else None
         claimant.obstacle = just_ahead or obstacles[0]
-        # Each holder hears of the first in line. Hundreds behind it would tell it nothing new.
+        # Only the first in line opens a conflict. More would tell the holder nothing new.
         others = [lease for lease in others if not (ahead and lease.contested)]
     conflicts = lifecycle.contest(
         tx, others, list(asked.values()), reason, ttl or DEFAULT_TTL, automatic
@@ -106,10 +106,10 @@ def _uncovered(tx: WriteTransaction, paths: dict[str, str], held: Sequence[str])
 
 
 def _with_reservations(tx: WriteTransaction, me: Session, wanted: dict[str, str]) -> list[Lease]:
-    """The leases that overlap `wanted`, which grows by each one that is reserved for the caller.
+    """The leases that overlap `wanted`. Those reserved for the caller are added to `wanted`.
 
-    To accept part of a reservation would leave the rest with two owners, or with none. The list
-    is whole only if nothing in it keeps the caller off.
+    To accept part of a reservation would leave the rest with two owners, or with none. The search
+    stops early once it has found as many obstacles as a refusal names.
     """
     near: dict[tuple[str, str], Lease] = {}
     unsearched, holders, obstacles = list(wanted), set[str](), 0

@@ -40,7 +40,7 @@ def renew_restored_tokens(tx: WriteTransaction, claimed_again: list[Lease]) -> N
 
 @lru_cache(maxsize=16)
 def _floor_for(ledger: Log) -> int:
-    """A `Log` lasts for one transaction. Any longer, and a restore could come in between."""
+    """Cached for one transaction, as long as a `Log` lives. A restore may come between two."""
     return _stored_floor(ledger.db)
 
 
@@ -49,7 +49,7 @@ def _stored_floor(db: Sql) -> int:
 
 
 def raise_floor(db: Sql, entries: int) -> None:
-    """Call after restoring so many `entries`, with `:now` from before the first was copied."""
+    """Call after restoring that many `entries`, with `:now` from before the first was copied."""
     by_clock, highest_known = db.bound["now"] * 1000, _stored_floor(db) + entries
     clock_is_behind = by_clock <= highest_known
     floor = highest_known + _MORE_THAN_ANY_LEDGER if clock_is_behind else by_clock

@@ -55,7 +55,7 @@ TOO_MANY_HELD = (
 
 
 class Holdings:
-    """An upper bound of what each session holds, so that a claim seldom has to count it."""
+    """An upper bound on what each session holds, so that a claim seldom has to count it."""
 
     def __init__(self) -> None:
         self._at_most: dict[tuple[str, str], int] = {}

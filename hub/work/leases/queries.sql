@@ -4,7 +4,7 @@ INSERT INTO leases (log, handle, key, path, reason, reason_entry, ttl, token, au
 VALUES (:log, :handle, :key, :path, :reason, :entry, :ttl, :token, :automatic, :machine,
         :checkout, :at, :entry);
 
--- add_span: Make it findable.
+-- add_span: Add a lease to the index that `near` searches.
 INSERT INTO lease_spans (log, head, handle, key, tail, needle, literal, entry)
 VALUES (:log, :head, :handle, :key, :tail, :needle, :literal, :entry);
 
@@ -27,7 +27,7 @@ WHERE log = :log AND handle = :handle AND key = :key;
 -- remove: A lease ends.
 DELETE FROM leases WHERE log = :log AND handle = :handle AND key = :key;
 
--- remove_span: So does its place in the index.
+-- remove_span: Take a lease out of that index.
 DELETE FROM lease_spans WHERE log = :log AND head = :head AND handle = :handle AND key = :key;
 
 -- abandon: Note work that ended without a handoff.

@@ -28,7 +28,7 @@ class Waiter(Struct, eq=False):
     """Each wanted path, by its key."""
     reason: str = ""
     will_wait: bool = False
-    """Whether a refusal of the present attempt is not yet the answer."""
+    """Whether it goes on waiting if the present attempt is refused."""
     obstacle: "Waiter | Lease | None" = None
     """One thing that must go before the next attempt can succeed."""
     until: int = 0
@@ -75,7 +75,7 @@ class Line:
             self.leave(waiter)
 
     def leave(self, waiter: Waiter) -> None:
-        """Safe while a transaction reads the line in a thread: the next one takes it out."""
+        """Only marks it, since a thread may be reading the line. `sweep` takes it out later."""
         waiter.gone, waiter.obstacle = True, None
         self._departed.append(waiter)
 
@@ -160,7 +160,7 @@ class Turn:
     def _trace(self, *, through_queue: bool) -> dict[str, str]:
         """The sessions that wait for the claimant, nearest first, each with whom it waits for.
 
-        Going backwards, it ends at once for a claimant that holds nothing that others want.
+        It searches from the claimant's leases, so it ends at once if nobody wants any of them.
         """
         tx, me = self._tx, self._tx.me
         # Whoever waits for a reservation waits for its recipient, and not for its giver.
@@ -168,7 +168,7 @@ class Turn:
         awaited: dict[str, str] = {}
         reached: list[Waiter] = []
         while leases:
-            found = [(w, holder) for holder in leases for w in self._kept_off(leases[holder])]
+            found = [(w, holder) for holder in leases for w in self._excluded_by(leases[holder])]
             if through_queue:
                 found += self._queued_behind(reached)
             reached = []
@@ -181,7 +181,7 @@ class Turn:
                 leases[lease.handle].append(lease)
         return awaited
 
-    def _kept_off(self, leases: list[Lease]) -> Iterator[Waiter]:
+    def _excluded_by(self, leases: list[Lease]) -> Iterator[Waiter]:
         """The waiters that these leases of one session keep waiting."""
         groups: dict[tuple[object, ...], list[Lease]] = {}
         for lease in leases:

@@ -17,13 +17,13 @@ _PAGE = 50
 
 class Announced(Change):
     def notice(self, stamp: Stamp) -> Notice:
-        """What its recipient hears."""
+        """What its recipient is told."""
         raise NotImplementedError
 
     def announce(self, db: Sql, stamp: Stamp, recipient: str, kept_for: str = "") -> None:
         """For `apply`: put it in the next result of a handle, of an agent, or of everyone.
 
-        If nobody hears it, it goes to the next session of the agent that it is `kept_for`.
+        If nobody receives it, it goes to the next session of the agent that it is `kept_for`.
         """
         db.run(SQL.announce, recipient=recipient, sender=stamp.by.handle, kept_for=kept_for)
 
@@ -40,7 +40,7 @@ class Announced(Change):
 
 
 def collect(tx: WriteTransaction, room: int = 4000, *, at_least_one: bool = True) -> list[Notice]:
-    """The caller's unheard notices that fit in `room` characters, now marked as heard.
+    """The caller's waiting notices that fit in `room` characters, now marked as delivered.
 
     None is ever cut: what does not fit waits, and a last notice says so.
     """
@@ -49,7 +49,7 @@ def collect(tx: WriteTransaction, room: int = 4000, *, at_least_one: bool = True
         return []
     me.has_news = False
     tx.ledger.flush()
-    # A newcomer hears the last day's broadcasts, not those of all time.
+    # A newcomer gets the last day's broadcasts, not those of all time.
     newcomer_since = tx.db.value(SQL.first_boot, slug=me.slug, username=me.user) - DAY
     rows = tx.db.rows(
         SQL.unheard,

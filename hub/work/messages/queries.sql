@@ -1,8 +1,8 @@
--- announce: Someone must hear of this entry.
+-- announce: Queue a notice of this entry for a recipient.
 INSERT INTO notices (log, recipient, entry, sender, at, kept_for)
 VALUES (:log, :recipient, :entry, :sender, :at, :kept_for);
 
--- retract: It no longer needs saying.
+-- retract: Withdraw a notice that is no longer needed.
 DELETE FROM notices WHERE log = :log AND recipient = :recipient AND entry = :announced;
 
 -- unheard: A session's next notices, oldest first: its own, and those kept from before it began.
@@ -23,7 +23,7 @@ FROM (
 ) AS n
 CROSS JOIN entries AS e WHERE e.log = :log AND e.idx = n.entry ORDER BY n.entry;
 
--- deliver: Someone has heard it, so it is no longer kept.
+-- deliver: Mark a notice as delivered, so that it is not kept for a later session.
 UPDATE notices SET delivered = 1 WHERE log = :log AND recipient = :recipient AND entry = :entry;
 
 -- first_boot: When this user's agent first came to the project.

@@ -1,4 +1,4 @@
-"""Downtime costs a holder neither its time to answer nor, if shorter than the ttl, its lease."""
+"""After downtime, extends the time to answer conflicts, and leases whose ttl was longer."""
 
 import asyncio
 import logging

@@ -10,7 +10,7 @@ from hub.engine.session import SILENCE, Session
 from hub.engine.transaction import WriteTransaction
 from hub.errors import Invalid
 from hub.ledger.change import HUB, Actor
-from hub.work.conflicts import lifecycle
+from hub.work.conflicts import lifecycle as conflicts
 from hub.work.leases import ending, table
 from hub.work.sessions import presence
 from hub.work.sessions.changes import SQL, SessionEnded, SessionStarted
@@ -87,7 +87,7 @@ def end(tx: WriteTransaction, session: Session, *, silent: bool = False) -> list
     held = [lease for lease in leases if not lease.reserved_for]
     ending.end(tx, held, "expired" if silent else "ended", by)
     board.reopen_taken(tx, session.handle, by)
-    lifecycle.withdraw_all(tx, session.handle, by)
+    conflicts.withdraw_all(tx, session.handle, by)
     tx.ledger.append(SessionEnded(session.handle, silent), by)
     session.ended, session.working = True, 0
     session.due_at = min((lease.expires_at for lease in leases if lease.reserved_for), default=None)

@@ -9,13 +9,13 @@ UPDATE sessions
 SET ended = 0, branch = :branch, machine = :machine, checkout = :checkout, entry = :entry
 WHERE log = :log AND handle = :handle;
 
--- set_task: It has a new task.
+-- set_task: Give a session a new task.
 UPDATE sessions SET task = :task, task_entry = :entry WHERE log = :log AND handle = :handle;
 
--- end: It is over, until it is used again.
+-- end: A session ends, until it is used again.
 UPDATE sessions SET ended = 1, entry = :entry WHERE log = :log AND handle = :handle;
 
--- unheard: Starts a test for news. Three of these are quicker than one with IN.
+-- unheard: The start of a test for waiting notices. Three such tests are quicker than one with IN.
 EXISTS (SELECT 1 FROM notices AS n WHERE n.log = p.log AND n.entry > p.heard AND n.recipient =;
 
 -- session: The columns of a Session.
@@ -41,10 +41,10 @@ WHERE s.log = p.log AND s.handle = p.handle;
 -- make_due: Something of this session is left for expiry to finish.
 UPDATE presence SET due_at = :now WHERE log = :log AND handle = :handle;
 
--- any_due: Whether there are any.
+-- any_due: Whether any session of the project is due.
 SELECT 1 FROM presence WHERE due_at <= :now AND log || '' = :log LIMIT 1;
 
--- logs_due: The projects that have any.
+-- logs_due: The projects that have a session that is due.
 SELECT log FROM presence WHERE due_at <= :now;
 
 -- at_work: The sessions that have neither handed off nor ended, latest first.
@@ -56,7 +56,7 @@ SELECT log, token_id FROM presence WHERE id = :id;
 -- last_number: How many sessions this user's agent has had.
 SELECT max(number) FROM sessions WHERE log = :log AND slug = :slug AND username = :username;
 
--- last_heard: How far the agent's latest sessions have read. A new one hears later broadcasts.
+-- last_heard: How far the agent's latest sessions have read. A new one gets later broadcasts.
 SELECT max(p.heard)
 FROM (SELECT handle FROM sessions WHERE log = :log AND slug = :slug AND username = :username
       ORDER BY number DESC LIMIT 10) AS s
@@ -73,7 +73,7 @@ VALUES (:id, :log, :handle, :token_id, :chat, :now, :due_at, :heard, 0, :now, ''
 -- touch: A sign of life. It renews every lease, since they expire `ttl` after seen_at.
 UPDATE presence SET seen_at = :seen_at, heard = :heard, last_write = :last_write WHERE id = :id;
 
--- reschedule: Kept apart from `touch`, which then rewrites no index.
+-- reschedule: Save a session's schedule. Leaving it out of `touch` spares that an index write.
 UPDATE presence SET due_at = :due_at, working = :working, briefed = :briefed WHERE id = :id;
 
 -- alive_at: The last moment at which a hub was certainly serving.

@@ -83,7 +83,7 @@ def still_unfinished(tx: ReadTransaction, ids: set[str]) -> set[str]:
 
 
 def in_hand(tx: ReadTransaction) -> dict[str, str]:
-    """By handle, the todo that each session is on: its task, if it has named none."""
+    """By handle, the text of a todo that each session has taken, to show if it has no task."""
     return {row.taker: clip(row.text, EXCERPT) for row in newest(tx, "taken", MAX_ITEMS)}
 
 

@@ -5,11 +5,11 @@ VALUES (:log, :id, :text, 'open', '', '', :author, :recipient, :reserved_until, 
         :origin, :entry, :added_at, :added_at, :entry)
 ON CONFLICT (log, id) DO UPDATE SET text = excluded.text, added = :entry, entry = :entry;
 
--- need: It must wait for another.
+-- need: Make a todo wait for another.
 INSERT INTO todo_needs (log, id, needs, entry) VALUES (:log, :id, :needs, :entry)
 ON CONFLICT DO NOTHING;
 
--- move: It is taken, finished, or open again.
+-- move: Mark a todo as taken, finished, or open again.
 UPDATE todos
 SET state = :state, taker = :taker, agent = :agent, recipient = :recipient,
     reserved_until = :reserved_until, changed_at = :changed_at, entry = :entry
