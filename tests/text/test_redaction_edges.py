@@ -11,6 +11,7 @@ from hub.base.redaction.masking import MASK, redact
     [
         *("password = '{}'", 'connect(password="{}")', 'password := "{}"', "db_pass = '{}'"),
         *('password: str = "{}"', '{{"password": "{}"}}', "'password' => '{}',", "pwd: '{}'"),
+        "phone_pass = '{}'",
     ],
 )
 def test_a_quoted_passphrase_is_masked(line, words):
@@ -29,6 +30,9 @@ def test_a_password_with_at_signs_and_slashes_is_masked_whole(url, password):
         "https://a:{}@npm.example.test/@shop/cart",
         "git+https://a:{}@git.example.test/x.git@v2",
         "http://a:{}@localhost:8080/users/ana@example.test",
+        "docker://a:{}@registry.example.test/shop@sha256:9f2c",
+        "oci://a:{}@registry.example.test:5000/shop@sha256:9f2c",
+        "git://a:{}@git.example.test/x.git@v2",
         "postgres://a:{}@db/x?application_name=ana@laptop",
         "postgres://a:{0}@db/x;redis://b:{0}@cache",
         "postgres://a:{}@db/x@",
@@ -50,6 +54,11 @@ def test_an_at_sign_after_the_host_is_not_part_of_the_password(url):
         '"password": "must not be blank"',
         "'password' => 'Wachtwoord vergeten'",
         'pass: "all checks green"',
+        'render_pass = "shadow map"',
+        '{"firstPass": "parse all imports"}',
+        'one-pass: "reads each file"',
+        'pwd: "/home/ana/my project"',
+        r"pwd = 'C:\Program Files\shop'",
         "mysql://root:@localhost/shop",
     ],
 )

@@ -79,6 +79,11 @@ _HARMLESS_KEYS = (
     *("public", "pub", "cache", "primary", "foreign", "partition", "sort", "idempotency"),
     *("object", "host", "gpg", "pgp", "ssh", "issue", "row", "routing", "lock"),
 )
+# In `render_pass` and `first_pass`, a pass is a stage of some work.
+_HARMLESS_PASSES = (
+    *("first", "second", "third", "last", "final", "next", "one", "two", "single", "multi"),
+    *("forward", "backward", "render", "compiler", "lint", "review", "cleanup"),
+)
 # Names such as `token_url` and `password_hash` hold something about a secret.
 _ABOUT_A_SECRET = r"""
     .*(?:ids?|name|file|path|dir|ur[il]|endpoint|ref|arn|type|hash|digest|fingerprint|sha\d*|commit
@@ -92,6 +97,7 @@ _QUANTITY = r"""
 # These endings still name the secret itself, as in `SECRET_KEY_BASE`.
 _SAME_SECRET = r"(?:[_.-]?(?:base|value|prod(?:uction)?|staging|dev|test|old|new|\d++))*+"
 _PATH = r"[^\s/=:<>]*+ / [^\s?&:]*+"
+_ABSOLUTE_PATH = r"~?/ | [A-Za-z]:[/\\]"
 _COMMIT = r"[0-9a-f]{40}|[0-9a-f]{7,12}"
 _MICROSECONDS = r"(?:1[7-9]|2\d)\d{14}"
 _CLOSERS = ".,;:)]}>*\\"
@@ -174,11 +180,19 @@ def _is_assigned_secret(match: re.Match[str], text: str, value: str) -> bool:
 
 def _is_passphrase(match: re.Match[str], value: str) -> bool:
     """Whether several quoted words after a password's label are the password."""
-    if match["word"] == "pass" and _stands_alone(match):
+    word = match["word"]
+    if word == "pass" and (_stands_alone(match) or _is_stage(match)):
+        return False
+    # `pwd` also names the working folder, whose path may have spaces.
+    if word == "pwd" and compiled(_ABSOLUTE_PATH).match(value):
         return False
     # Tables of form errors and translations also map `password` to some words.
-    is_table_entry = match["sign"] in (":", "=>") and match["word"] != "passphrase"
+    is_table_entry = match["sign"] in (":", "=>") and word != "passphrase"
     return not (is_table_entry and is_message(value))
+
+
+def _is_stage(match: re.Match[str]) -> bool:
+    return compiled(r"[^a-z]").split(_word_before(match))[-1] in _HARMLESS_PASSES
 
 
 def _is_mentioned_secret(match: re.Match[str], text: str, value: str) -> bool:

@@ -40,10 +40,13 @@ _PRIVATE_KEY = rf"""(
     )
 )"""
 # Passwords are often pasted into URLs unescaped, so one runs to the last `@` before the host.
-# A later `@` belongs to the URL only in a query, or in the path after a web server's name.
+# A later `@` belongs to the URL only in a query, or in the path after the name of a web server,
+# git server or image registry, where it marks a version or a scope.
 _WEB_HOST = r"(?: localhost | [\w-]++(?:\.[\w-]++)++ | [\w-]++(?=:\d) ) (?::\d++)?+ /"
 _URL_PASSWORD = rf"""
-    :// (?P<web> (?<=http://) | (?<=https://) | (?<=ssh://) )?
+    :// (?P<web>
+        (?<=http://) | (?<=https://) | (?<=ssh://) | (?<=git://) | (?<=docker://) | (?<=oci://)
+    )?
     [^\s/:"'\[]{{0,200}}+: (?!\d{{1,5}}[/?,"')\]>]|\$\{{?\w++\}}?/)
     (
         (?:[^\s@:]|:(?!//)){{0,500}}+
