@@ -13,7 +13,7 @@ from hub.ledger.change import Source
 from hub.ledger.erasures.table import generation_of
 from hub.storage.sql import unpack
 
-# Each decision is linked to its handoff's files. Unlimited, that is decisions times files rows.
+# The most files that one decision is linked to, and the most links that one handoff makes.
 MOST_LINKS = 30
 MOST_LINKS_IN_ALL = 600
 
