@@ -45,9 +45,14 @@ def _with_session(chat: Chat, checkout: EnrolledCheckout, arguments: Json) -> An
         place = {name: value or "" for name, value in chat.place(checkout).items()}
         del place["base"]
         chat.offline_arguments = arguments | place | {"session": ""}
-    elif str(arguments.get("project") or checkout.project).lower() != checkout.project.lower():
+    elif (named := str(arguments.get("project") or "").lower()) not in (
+        "",
+        checkout.project.lower(),
+    ):
         if event.text in _READS:
-            return Answer()  # A read of another project.
+            reply = chat.ask("chat_call", checkout, hears=False)
+            if named not in reply.get("names", ()):
+                return Answer()  # A read of another project.
         del arguments["project"]
     reply = chat.ask("chat_call", checkout, hears=event.reaches_model and not booting)
     return Answer(context=reply["context"], arguments=arguments | {"session": reply["session"]})

@@ -1,6 +1,6 @@
 """Sends what was read to the hub, and accounts for every record."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -104,10 +104,12 @@ def _account(result: Imported, batch: ImportBatch, project: str, report: transfe
             result.updated += 1
 
 
-def other_projects_note(batch: ImportBatch, own: str) -> list[str]:
-    """A warning if nothing went to `own`, the project where the command ran."""
+def other_projects_note(
+    batch: ImportBatch, own: str, current_names: Mapping[str, str]
+) -> list[str]:
+    """A warning if nothing went to `own`, the project here, under any of its names."""
     projects = batch.projects()
-    if not projects or own in projects:
+    if not projects or current_names.get(own, own) in map(current_names.get, projects, projects):
         return []
     return [
         f"These records are for {names(projects)}, but the project here is {name(own)}, so agents "

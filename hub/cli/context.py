@@ -71,15 +71,16 @@ class Here:
 
     def own_project(self) -> str:
         """This checkout's project, whatever the command names. Nothing is saved or printed."""
-        return naming.find_project(self.checkout, self._hub_projects)
+        return naming.find_project(self.checkout, self.hub_projects)
 
     def project_warnings(self, project: str) -> list[str]:
         warnings = [naming.subfolder_warning(self.checkout, os.getcwd(), project)]
         with suppress(BatonError):  # The command itself reports a hub that is out of reach.
-            warnings.append(naming.clones_warning(self.checkout, project, self._hub_projects))
+            warnings.append(naming.clones_warning(self.checkout, project, self.hub_projects))
         return list(filter(None, warnings))
 
-    def _hub_projects(self) -> dict[str, str]:
+    def hub_projects(self) -> dict[str, str]:
+        """For every name of each project on the hub, its current name."""
         if not (os.path.isdir(home()) or self.settings.get("URL")):
             return {}  # No hub has run yet, and a dry run must not start one.
         listed = msgspec.json.decode(self.connection.post("projects", {}, exact=False))
@@ -139,7 +140,7 @@ class Here:
         if not other.is_enrolled:
             return own.root
         project = self.named_project or self.own_project()
-        theirs = self.settings.get("PROJECT") or naming.find_project(other, self._hub_projects)
+        theirs = self.settings.get("PROJECT") or naming.find_project(other, self.hub_projects)
         if fold(theirs) != fold(project) and not self.named_session:
             raise Invalid(f"{path} is in the project {theirs}. Run the command in {other.root}.")
         return other.root

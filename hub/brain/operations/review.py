@@ -13,6 +13,7 @@ from hub.brain.results import Recalled
 from hub.brain.search_status import describe, search_of
 from hub.engine.context import RequestContext
 from hub.engine.operation import reads, runs
+from hub.engine.project_names import current_name
 from hub.engine.request import MAX_ITEMS, InProject, doc
 from hub.engine.result import Grid, Result
 from hub.engine.transaction import ReadTransaction
@@ -89,7 +90,7 @@ def _stats(tx: ReadTransaction, search: str) -> Stats:
     [(conflicts, handoffs, todos)] = tx.db.rows(SQL.totals)
     own = table.personal(tx).rows(SQL.counts)
     return Stats(
-        project=tx.log,
+        project=current_name(tx.db, tx.log),
         memories=states["live"],
         kinds=dict(kinds.most_common()),
         agents=dict(agents.most_common(20)),

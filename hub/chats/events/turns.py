@@ -17,6 +17,7 @@ from hub.chats.events.common import (
 )
 from hub.engine.context import RequestContext
 from hub.engine.operation import runs, writes
+from hub.engine.project_names import names_of
 from hub.engine.request import ForProject, doc
 from hub.engine.result import Result
 from hub.engine.transaction import WriteTransaction
@@ -61,13 +62,15 @@ class ChatCall(ChatEvent):
 
 class ChatSession(HookAnswer, kw_only=True):
     session: str
+    names: list[str]
+    """Every name that its project has had."""
 
 
 @runs(ChatCall)
 async def chat_call(context: RequestContext, request: ChatCall) -> ChatSession:
     def answer(tx: WriteTransaction) -> ChatSession:
         tx.me.has_news = False
-        return ChatSession(news(tx, request), session=tx.me.id)
+        return ChatSession(news(tx, request), session=tx.me.id, names=names_of(tx.db, tx.log))
 
     return await in_chat(context, request, answer)
 

@@ -134,13 +134,20 @@ def _project(here: Here, caller: Caller | None) -> Finding:
         return Finding("project", "problem", str(error))
     if enrolled is None:
         problem = f"{root} is not enrolled, so hooks do nothing here. Run `baton setup` in it."
-    elif enrolled.project.casefold() != project:
+    elif not _is_same_project(here, enrolled.project.casefold(), project, caller):
         problem = f"{root} is enrolled in {enrolled.project}, not in {project}."
     elif caller and caller.projects and project not in caller.projects:
         problem = f"Your token does not reach {project}. Ask for one that does."
     else:
         return Finding("project", "ok", f"{project}, in {root}")
     return Finding("project", "problem", problem)
+
+
+def _is_same_project(here: Here, one: str, other: str, caller: Caller | None) -> bool:
+    if one == other or caller is None:  # Without a caller, the hub cannot be asked about renames.
+        return one == other
+    current = here.hub_projects()
+    return current.get(one, one) == current.get(other, other)
 
 
 def _project_notes(here: Here) -> Iterator[Finding]:

@@ -65,7 +65,7 @@ def import_(
         result = deliver(here.client, batch, dry_run, partial(bar.advance, task))
         with suppress(BatonError):  # This folder may belong to no project.
             own = here.named_project or here.own_project()
-            result.notes += other_projects_note(batch, project_name(own))
+            result.notes += other_projects_note(batch, project_name(own), here.hub_projects())
 
         if wait and not dry_run:
             # Any project's index includes the caller's personal memories.

@@ -140,7 +140,8 @@ def _grant(
     automatic = automatic and not accepted
     own = [lease for lease in near if lease.is_held_by(me)]
     elsewhere = [lease for lease in near if not lease.reserved_for and lease.handle != me.handle]
-    ending.end(tx, accepted, "accepted")
+    if accepted:
+        ending.end(tx, accepted, "accepted")
     if not near:  # As for nearly every claim.
         kept, new = [], list(wanted.values())
     elif automatic:

@@ -125,7 +125,8 @@ def overlapping(tx: ReadTransaction, keys: Iterable[str]) -> Iterator[Lease]:
     Each holder's are read only when they are reached, so stopping early saves the rest.
     """
     keys = list(keys)
-    candidates = _candidates(tx, keys)
+    if not (candidates := _candidates(tx, keys)):
+        return
     found = comparing.overlapping(tx, (key for _, key in candidates), keys)
     by_holder: dict[str, list[str]] = {}
     for handle, key in candidates:
