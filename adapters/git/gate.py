@@ -4,7 +4,7 @@ import os
 import sys
 
 from adapters.git.install import REFUSED
-from adapters.hooks.chat import SHELL, in_requests
+from adapters.hooks.chat import SHELL, in_requests, machine_name_for
 from adapters.hooks.local_hub import call, find_hub
 from adapters.hooks.scratch import age, every_chat
 from adapters.hooks.transport import HubError
@@ -50,7 +50,8 @@ def _obstacles(folder: str) -> list[str]:
     if any(os.path.exists(os.path.join(tree.git_dir, name)) for name in MERGING):
         return []
     staged = [tree.name_in(checkout.root, name) for name in changed_files(folder, "--cached")]
-    machine = this_machine(checkout)
+    hub = find_hub()
+    machine = machine_name_for(hub, this_machine(checkout))
     person = persons_chat(login_name(), machine, checkout.root)
     request = {
         "project": checkout.project,
@@ -59,7 +60,7 @@ def _obstacles(folder: str) -> list[str]:
         "committer": setting("SESSION"),
         "chats": [*_agents(checkout), person],
     }
-    hub, obstacles = find_hub(), []
+    obstacles = []
     for paths in in_requests(staged):
         obstacles += call(hub, "check_commit", request | {"paths": paths})["obstacles"]
     return list(dict.fromkeys(obstacles))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from adapters.hooks import local_hub
 from adapters.hooks.local_hub import find_hub
 from adapters.hooks.scratch import Scratch, file_name
-from adapters.hooks.transport import HubError
+from adapters.hooks.transport import Address, HubError
 from hub.base.discovery.checkout import find_enrolled
-from hub.base.discovery.machine import this_machine
+from hub.base.discovery.machine import host_name, this_machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +78,7 @@ class Chat:
 
     def _post(self, operation: str, request: Json) -> Json:
         hub = find_hub()
+        request = request | {"machine": machine_name_for(hub, request["machine"])}
         if self.event.moment in ("turn_end", "end"):
             return local_hub.call(hub, operation, request)
         try:
@@ -88,6 +89,11 @@ class Chat:
         local_hub.upgrade_if_outdated(hub)
         self.notice = self.notice or local_hub.version_notice(hub)
         return reply
+
+
+def machine_name_for(hub: Address, machine: str) -> str:
+    """A local hub that states no version is 0.1, which knows a machine by its host name alone."""
+    return host_name() if hub.instance and hub.url and not hub.version else machine
 
 
 def in_requests(paths: list[str]) -> list[list[str]]:

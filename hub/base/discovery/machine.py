@@ -31,8 +31,12 @@ def this_machine(checkout: Checkout) -> str:
     return ",".join(dict.fromkeys(names))
 
 
+def host_name() -> str:
+    return _socket.gethostname()
+
+
 def _names_in_home(file: str) -> list[str]:
-    host = _socket.gethostname()[:_LONGEST_HOST_NAME]
+    host = host_name()[:_LONGEST_HOST_NAME]
     names = _read(file)
     if host not in _in_use(names):
         saved = _append(file, [host] if names else [host, os.urandom(8).hex()])
