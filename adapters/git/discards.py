@@ -107,7 +107,7 @@ class _Prediction:
         from_commit = (
             first == "-" or "$" in first or bool(git(self.folder, "rev-parse", "--verify", first))
         )
-        paths = given.pathspecs(skip=from_commit)
+        paths = given.pathspecs(skip=1 if from_commit else 0)
         if given.has("-f", "--force") and not paths:
             return self._modified(EVERYTHING, staged=True)
         return self._modified(paths, staged=from_commit)

@@ -38,6 +38,7 @@ def before(chat: Chat) -> Answer:
 def _with_session(chat: Chat, checkout: EnrolledCheckout, arguments: Json) -> Answer:
     event = chat.event
     booting = event.text == "boot"
+    named = str(arguments.get("project") or "").lower()
     if booting:  # Models guess these, and a wrong guess would part the chat from its hooks.
         arguments |= {"project": checkout.project, "checkout": checkout.root}
         arguments["agent"] = arguments.get("agent") or chat.agent
@@ -45,10 +46,7 @@ def _with_session(chat: Chat, checkout: EnrolledCheckout, arguments: Json) -> An
         place = {name: value or "" for name, value in chat.place(checkout).items()}
         del place["base"]
         chat.offline_arguments = arguments | place | {"session": ""}
-    elif (named := str(arguments.get("project") or "").lower()) not in (
-        "",
-        checkout.project.lower(),
-    ):
+    elif named and named != checkout.project.lower():
         if event.text in _READS:
             reply = chat.ask("chat_call", checkout, hears=False)
             if named not in reply.get("names", ()):

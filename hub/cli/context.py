@@ -90,6 +90,14 @@ class Here:
             for name in (project["name"], *project.get("former_names", ()))
         }
 
+    def is_same_project(self, one: str, other: str) -> bool:
+        """Different names are put to the hub, since a renamed project has several."""
+        one, other = fold(one), fold(other)
+        if one == other:
+            return True
+        current = self.hub_projects()
+        return current.get(one, one) == current.get(other, other)
+
     def place(self) -> dict[str, str]:
         """What `boot` wants to know of this checkout."""
         checkout = self.checkout
@@ -130,18 +138,19 @@ class Here:
         return path if below == "." or is_anchored else f"{below}/{path}"
 
     def _root_around(self, path: str) -> str:
-        """A worktree or an enrolled repository may lie inside this checkout, or beside it."""
+        """A worktree or another repository may lie inside this checkout, or beside it."""
         folder, own = os.path.dirname(os.path.join(os.getcwd(), path)), self.checkout
         other = find_checkout(folder)
         if other.root == own.root or not (other.tree or other.is_enrolled):
             return own.root
-        if other.tree and own.tree and other.tree.main == own.tree.main:
-            return other.root
-        if not other.is_enrolled:
+        is_worktree = other.tree and own.tree and other.tree.main == own.tree.main
+        if not (is_worktree or other.has_project):
             return own.root
-        project = self.named_project or self.own_project()
+        if self.named_session or (is_worktree and self.named_project):
+            return other.root
+        # Even a worktree can be in another project, by a project file on its branch.
         theirs = self.settings.get("PROJECT") or naming.find_project(other, self.hub_projects)
-        if fold(theirs) != fold(project) and not self.named_session:
+        if not self.is_same_project(theirs, self.named_project or self.own_project()):
             raise Invalid(f"{path} is in the project {theirs}. Run the command in {other.root}.")
         return other.root
 

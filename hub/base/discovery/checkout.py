@@ -79,6 +79,12 @@ class Checkout:
         """A damaged record still shows that the user wanted Baton here."""
         return os.path.isfile(self.record_file)
 
+    @property
+    def has_project(self) -> bool:
+        """Whether any of its files names a project, as they do from the first command on."""
+        kept = self.kept_name_file
+        return self.is_enrolled or bool(self.project_file or (kept and os.path.exists(kept)))
+
     def position(self) -> tuple[str | None, str | None]:
         return self.tree.position() if self.tree else (None, None)
 
@@ -152,5 +158,4 @@ def _with_its_superproject(tree: WorkTree) -> Checkout:
     if own.is_enrolled or not (superproject := tree.superproject()):
         return own
     outer = _with_its_superproject(superproject)
-    has_own_name = os.path.exists(own.kept_name_file or "")
-    return outer if outer.is_enrolled or (outer.can_enrol and not has_own_name) else own
+    return outer if outer.is_enrolled or (outer.can_enrol and not own.has_project) else own

@@ -63,6 +63,8 @@ def _parse_project_file(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig") as file:
             settings = tomllib.loads(file.read())
+    except OSError as error:
+        raise ValueError(f"{path} cannot be read: {error.strerror}.") from None
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise ValueError(f"{path} is not valid UTF-8 TOML: {error}.") from None
     name = {key.lower(): value for key, value in settings.items()}.get("project")

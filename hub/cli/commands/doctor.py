@@ -144,10 +144,8 @@ def _project(here: Here, caller: Caller | None) -> Finding:
 
 
 def _is_same_project(here: Here, one: str, other: str, caller: Caller | None) -> bool:
-    if one == other or caller is None:  # Without a caller, the hub cannot be asked about renames.
-        return one == other
-    current = here.hub_projects()
-    return current.get(one, one) == current.get(other, other)
+    """Without a caller, the hub cannot be asked about renames."""
+    return here.is_same_project(one, other) if caller else one == other
 
 
 def _project_notes(here: Here) -> Iterator[Finding]:
