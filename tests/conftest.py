@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,11 @@ import pytest
 from tests.support.hubs import ProcessHub, ThreadHub
 from tests.support.needs import require
 from tests.support.postgres import Cluster, find_programs
+
+
+def pytest_collection_finish():
+    # What has been imported lives for ever, so the collector need not keep looking at it.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -102,7 +102,7 @@ def test_a_program_and_commands_that_write_at_once_lose_nothing(hub):
     with ThreadPoolExecutor(4) as pool:
         saves = [
             pool.submit(hub.cli, "remember", f"typed {number}")
-            for number in range(by_tier(quick=8, full=50))
+            for number in range(by_tier(quick=4, full=50))
         ]
         for number, save in enumerate(saves):
             rose.remember(text=f"sent {number}")

@@ -103,6 +103,7 @@ def test_an_edit_is_one_request_and_a_proxy_may_chunk_its_answer(hub, shop):
     assert len(requests) == 1
 
 
+@pytest.mark.slow
 def test_a_hubs_certificate_is_checked(shop, tmp_path):
     require(shutil.which("openssl"), "openssl")
     request = "req -x509 -newkey ed25519 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"

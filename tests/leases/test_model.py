@@ -268,5 +268,5 @@ def test_the_hub_follows_the_model(hub):
     numbers = count()
     run_state_machine_as_test(
         lambda: Project(hub, f"p{next(numbers)}"),
-        settings=settings(max_examples=by_tier(quick=10, full=40), stateful_step_count=60),
+        settings=settings(max_examples=by_tier(quick=6, full=40), stateful_step_count=60),
     )

@@ -19,6 +19,7 @@ def spoil(file, content):
     file.unlink() if content is None else file.write_bytes(content)
 
 
+@pytest.mark.slow
 def test_a_running_hub_is_found_and_stopped_whatever_its_address_file_holds(laptop):
     laptop.baton("claim", "src/cart.py")
     hub, file = laptop.hub, laptop.home / "hub.json"

@@ -81,6 +81,7 @@ def test_a_hub_that_was_suspended_counts_that_as_downtime(tmp_path):
         assert hub.boot("kai").check(paths=["a.py"]).holders[0].expires_at > lease.expires_at
 
 
+@pytest.mark.slow
 def test_a_database_from_a_newer_release_is_refused(tmp_path, database_url):
     with ThreadHub(tmp_path / "home", database_url) as hub:
         hub.sql("INSERT INTO migrations VALUES (9999)")

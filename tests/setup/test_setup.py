@@ -125,6 +125,7 @@ def test_trust_steps_are_told_and_not_taken(machine):
     assert not (machine.home / ".gemini/trustedFolders.json").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_git", [True, False])
 def test_hooks_and_commands_agree_on_a_named_project(machine, in_git):
     root = machine.repository if in_git else machine.home / "notes"

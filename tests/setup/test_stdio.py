@@ -179,6 +179,7 @@ def test_a_request_past_the_limit_is_refused_by_name(machine, lite_hub):
     assert "1 MiB" in converse(machine, call, env=at(lite_hub))[1]["error"]["message"]
 
 
+@pytest.mark.slow
 async def test_a_boot_in_an_enrolled_repository_joins_its_project(machine, lite_hub):
     async with bridge(machine, env=at(lite_hub)) as client:
         assert "project a-guess." in await say(client, "boot", project="a-guess", agent="rose")

@@ -13,6 +13,7 @@ from tests.setup.test_stdio import bridge
 from tests.support.commands import PATIENT_HOOKS
 from tests.support.git import git, make_repository
 from tests.support.needs import require
+from tests.support.tiers import slow
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def add_submodule(dev):
     return dev.repository / "vendor/lib"
 
 
-@pytest.mark.parametrize("cloned_first", [False, True])
+@pytest.mark.parametrize("cloned_first", [False, slow(True)])
 def test_a_submodules_file_has_one_owner_and_one_memory(dev, cloned_first):
     if cloned_first:
         make_repository(dev.repository / "vendor/lib")
@@ -84,7 +85,7 @@ def test_a_submodule_that_was_enrolled_itself_keeps_its_project_and_one_owner(de
     assert "project lib" in dev.baton("claim", "vendor/lib/app.py", status=2).stderr
 
 
-@pytest.mark.parametrize("store", [".bare", ".git", ""])
+@pytest.mark.parametrize("store", [".bare", slow(".git"), slow("")])
 def test_the_folder_of_a_bare_repository_is_in_its_worktrees_project(dev, store):
     shop = dev.home / "shop"
     git(dev.home, "clone", "--bare", dev.repository, shop / store)
@@ -225,6 +226,7 @@ def code(dev):
     return dev.home / "code"
 
 
+@pytest.mark.slow
 @pytest.mark.anyio
 async def test_a_chat_above_its_repositories_has_tools(dev, code):
     for folder, offered in ((code, True), (code / "acme", True), (dev.home, False)):

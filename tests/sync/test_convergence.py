@@ -89,7 +89,7 @@ class Story:
 @pytest.mark.parametrize("seed", range(by_tier(quick=1, full=6)))
 def test_three_hubs_converge(team, seed):
     machines, story = [team.join(name) for name in ("ana", "ben", "cleo")], Story(seed)
-    for step in range(70):
+    for step in range(by_tier(quick=25, full=70)):
         team.clock.advance(story.dice.choice([0, 0, 1, 90]))
         story.act(story.dice.choice(machines), step)
     for machine in machines * 2:

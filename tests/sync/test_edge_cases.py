@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.tiers import slow
 from tests.sync.machines import plant, record
 
 HUGE = 2**30
@@ -29,7 +30,7 @@ def test_a_memory_with_a_huge_depth_can_be_edited(ana, ben):
     assert ben.texts() == ["Edited"]
 
 
-@pytest.mark.parametrize("counter", ["depth", "generation"])
+@pytest.mark.parametrize("counter", ["depth", slow("generation")])
 def test_the_largest_counter_that_a_hub_takes_can_still_grow(team, ana, ben, counter):
     def codes(value, **options):
         sent = record(key="db", parents=[], **{counter: value})

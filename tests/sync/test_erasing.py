@@ -98,6 +98,7 @@ def test_a_writer_never_takes_in_text_that_is_already_erased(ana, ben):
     assert SECRET not in ben.stored_prose()
 
 
+@pytest.mark.slow
 def test_undoing_a_forget_elsewhere_does_not_outlive_an_erasure(ana, ben):
     written = ana.agent.remember(text=SECRET).id
     ana.share(), ben.share()
@@ -196,6 +197,7 @@ def test_text_that_was_hidden_at_its_first_export_follows_a_refusal(ana, ben):
     assert ben.agent.todo(action="take").todos[0].text == SECRET
 
 
+@pytest.mark.slow
 def test_a_refusal_does_not_hold_against_a_later_erasure(team, ana, ben):
     written = write(ana, "memory")
     ana.share(), ben.share()

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.support.git import git
 
 
@@ -18,6 +20,7 @@ def test_a_plain_pull_before_exporting_loses_nothing(ana, ben):
     assert ana.texts() == ben.texts() == ["X", "Y"]
 
 
+@pytest.mark.slow
 def test_a_stale_clone_brings_nothing_back(team, ana, ben):
     note = ana.agent.remember(text="X")
     ana.share(), ben.share()
@@ -89,6 +92,7 @@ def test_edits_to_one_key_become_a_conflict_that_either_side_settles(team, ana, 
     assert (found.text, found.state == "disputed") == ("freeze Monday, ship Friday", False)
 
 
+@pytest.mark.slow
 def test_a_forgotten_key_can_be_written_again_and_an_unseen_edit_survives(ana, ben):
     for key in ("one", "two"):
         ana.agent.remember(key=key, text=f"old {key}")
@@ -143,6 +147,7 @@ def test_what_git_threw_away_is_exported_again(ana, ben):
     assert ben.texts() == ["X"]
 
 
+@pytest.mark.slow
 def test_a_hub_that_was_restored_imports_again(team, ana, ben):
     ben.hub.stop()
     shutil.copytree(ben.hub.home, team.root / "copy")

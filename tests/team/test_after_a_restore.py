@@ -35,6 +35,7 @@ def grants(hub, project, count=5):
     return tokens
 
 
+@pytest.mark.slow
 def test_fencing_tokens_grow_across_every_restore(hub, restore, tmp_path):
     tokens = {"shop": grants(hub, "shop"), "made-later": []}
 

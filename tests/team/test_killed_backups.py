@@ -30,6 +30,7 @@ def copies_in(folder):
     return [p for p in folder.rglob("*") if p.is_file() and not p.name.startswith(own)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("moment", "encrypted", "downloaded"),
     [
