@@ -1,11 +1,12 @@
 """Reads the settings for embeddings, and connects to an OpenAI-compatible service."""
 
-from typing import NamedTuple
-
-import httpx2
+from typing import TYPE_CHECKING, NamedTuple
 
 from hub.base.settings import Settings
 from hub.errors import Invalid
+
+if TYPE_CHECKING:
+    import httpx2
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 SERVICE_MODEL = "nomic-embed-text"
@@ -33,8 +34,10 @@ def choose_embeddings(settings: Settings) -> EmbeddingConfig:
     )
 
 
-def service_client(url: str, key: str | None) -> httpx2.Client:
+def service_client(url: str, key: str | None) -> "httpx2.Client":
     """A client for the API at `url`, given as a bare host, its `/v1` root or one endpoint."""
+    import httpx2  # A third of the search process's start, and most hubs use no service.
+
     address = httpx2.URL(url)
     root = address.path.rstrip("/").removesuffix("/embeddings").removesuffix("/chat/completions")
     return httpx2.Client(
