@@ -35,7 +35,7 @@ def skip_in_the_feed():
 
 
 def acknowledge_before_committing():
-    sessions = []
+    sessions = [None]  # So the first write, which makes the tables, is committed at once.
 
     async def write(database, work):
         if not database._writer.in_transaction:

@@ -15,6 +15,7 @@ export const FAMILIES = {
   message: ["Messages", "message"],
   session: ["Sessions", "agents"],
   erasure: ["Erasures", "close", "bad"],
+  project: ["Renames", "ledger"],
 };
 const LOOKS = { ...FAMILIES, damaged: ["", "damaged", "bad"] };
 
