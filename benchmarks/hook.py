@@ -16,11 +16,11 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-import adapters
 from benchmarks.support.peers import install
 from benchmarks.support.report import at_most, ms, table
 from tests.hooks.chats import HOOK
 from tests.hooks.repositories import enrol, repository
+from tests.support.commands import PATIENT_HOOKS
 from tests.support.hubs import ProcessHub, RunningHub
 
 CASES = ("free file", "own file", "held file")
@@ -57,9 +57,8 @@ def fill(hub: RunningHub, project: str, notes: int) -> None:
 def measure(hub: RunningHub, shop: Path, peer: str, runs: int) -> dict[str, list[float]]:
     """Seconds for each of `runs` edits, by "python", "baton CASE" and "peer CASE"."""
     # As after `baton setup`: no address or token is given, so the hook finds the local hub.
-    env = {
-        name: value for name, value in hub.env.items() if name not in ("BATON_URL", "BATON_TOKEN")
-    }
+    unset = ("BATON_URL", "BATON_TOKEN", *PATIENT_HOOKS)  # The hook runs as it does for users.
+    env = {name: value for name, value in hub.env.items() if name not in unset}
     (hub.home / "token").write_text(hub.token)
     peer_env = env | {"HOME": str(shop.parent), "AGENT_LEASE_DB": f"{shop}.db"}
     for number in range(LEASES):
@@ -105,7 +104,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--folder", help="Where to work; it should be on a real disk")
     options = parser.parse_args()
-    compileall.compile_dir(adapters.__path__[0], quiet=1)
+    for package in ("adapters", "hub"):  # As an install does.
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     peer = str(install(options.peers, "agent-lease") / "agent-lease-guard")
     with (
         tempfile.TemporaryDirectory(dir=options.folder) as scratch,
