@@ -6,7 +6,7 @@ from typing import Annotated
 from adapters.soul import shapes
 from adapters.soul.common import MOST_MEMORIES, AsAgent, Reply, arrive, remember
 from adapters.soul.memory import upsert_entities
-from adapters.soul.work import Decisions, Files, changes_of, first_that_fit
+from adapters.soul.work import Decisions, Files, changes_of
 from hub.base.names import fold
 from hub.base.quoting import plural
 from hub.brain.memory import SQL, Memory
@@ -19,6 +19,7 @@ from hub.engine.retries import Retry
 from hub.engine.transaction import WriteTransaction
 from hub.storage.sql import unpack
 from hub.work import handoffs
+from hub.work.leases import limits
 from hub.work.todos import board
 
 _LOOK_BACK = 500
@@ -97,7 +98,7 @@ def _hand_off(tx: WriteTransaction, request: Report, title: str, *, keep: bool) 
         todos=todos,
         done=done,
         decisions=[text for text in request.decisions if text not in decided],
-        files=first_that_fit(dict.fromkeys(files)),
+        files=limits.fitting(dict.fromkeys(files)),
         keep=keep,
     )
     recorded: Recorded = handoff.function(tx, translated)

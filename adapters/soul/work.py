@@ -1,7 +1,6 @@
 """Starting work, claiming files, and logging changes."""
 
-from collections.abc import Collection
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import Annotated
 
 from adapters.soul.common import (
@@ -37,13 +36,6 @@ def changes_of(request: InCheckout, *groups: Files) -> Changes:
     if any(total > limits.MOST_IN_A_REQUEST for total in accumulate(sizes)):
         raise TooLarge(f"A call may name {limits.MOST_IN_A_REQUEST:,} files. Name folders.")
     return changes
-
-
-def first_that_fit(paths: Collection[str]) -> list[str]:
-    """As many of `paths` as one request may name."""
-    totals = accumulate(limits.size_of([path]) for path in paths)
-    fitting = takewhile(lambda total: total <= limits.MOST_IN_A_REQUEST, totals)
-    return [path for path, _ in zip(paths, fitting, strict=False)]
 
 
 class WorkStart(AsAgent, kw_only=True):

@@ -1,10 +1,12 @@
 """Exports the records that the folder lacks, and replaces files that show too much."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 
 from adapters.sync import files
 from adapters.sync.index import IndexedFile
 from adapters.sync.run import SyncRun
+from hub.base.batching import slices
 from hub.base.quoting import names
 from hub.client import transfer
 from hub.oversight.exchange.checking import redacted
@@ -72,17 +74,8 @@ def _missing(run: SyncRun, project: str, recipients: Sequence[str]) -> Iterator[
 
 
 def _batches(records: Iterator[Record]) -> Iterator[dict[bytes, Record]]:
-    batch: dict[bytes, Record] = {}
-    size = 0
-    for record in records:
-        line = files.line_of(record)
-        batch[line] = record
-        size += len(line)
-        if size >= _FULL_FILE_BYTES:
-            yield batch
-            batch, size = {}, 0
-    if batch:
-        yield batch
+    lines = ((files.line_of(record), record) for record in records)
+    return map(dict, slices(lines, lambda pair: len(pair[0]), sys.maxsize, _FULL_FILE_BYTES))
 
 
 def _write(run: SyncRun, project: str, batch: dict[bytes, Record], recipients: list[str]) -> None:

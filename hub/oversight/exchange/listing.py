@@ -10,7 +10,7 @@ from typing import Any
 from hub.base.batching import first_page
 from hub.base.times import rfc3339
 from hub.brain.changes import MemoryForgotten, MemorySaved
-from hub.engine.transaction import ReadTransaction
+from hub.brain.memory import confidence_of
 from hub.errors import Refused
 from hub.ledger.change import WITHHELD, authorship
 from hub.ledger.entry import Opened, open_stored
@@ -35,8 +35,7 @@ _COPIED_FROM_MEMORY = (
 )
 
 
-def page(tx: ReadTransaction, request: ListRecords) -> RecordPage:
-    db = tx.db
+def page(db: Sql, request: ListRecords) -> RecordPage:
     size = size_of(db)
     start = _position(db, request.cursor, size)
     stop = min(size, start + request.limit)
@@ -135,7 +134,7 @@ def _record(entry: Opened) -> Record:
                 id=change.rev,
                 memory="" if change.key or change.id == change.rev else change.id,
                 kind=change.type,  # type: ignore[arg-type]  # It was checked when it was saved.
-                confidence=None if change.confidence is None else change.confidence / 1000,
+                confidence=confidence_of(change.confidence),
                 expires_at=rfc3339(change.expires_at) if change.expires_at else "",
                 **fields(_COPIED_FROM_MEMORY),
             )

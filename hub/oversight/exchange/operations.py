@@ -2,7 +2,6 @@
 
 from hub.engine.context import RequestContext
 from hub.engine.operation import runs
-from hub.engine.transaction import ReadTransaction
 from hub.oversight.exchange.requests import (
     AddRecords,
     ListRecords,
@@ -35,6 +34,4 @@ async def list_records(context: RequestContext, request: ListRecords) -> RecordP
     from hub.oversight.exchange.listing import page
 
     log = await log_of(request.project, context)
-    return await context.hub.read(
-        log, lambda db: page(ReadTransaction(db, context.principal), request)
-    )
+    return await context.hub.read(log, lambda db: page(db, request))

@@ -9,6 +9,7 @@ from typing import Any
 
 from hub.base.times import DAY, MINUTE, parse_instant
 from hub.brain import table as memories
+from hub.brain.changes import SQL as REVISIONS_SQL
 from hub.brain.changes import MemoryForgotten, MemorySaved
 from hub.engine.transaction import WriteTransaction
 from hub.errors import Invalid, Refused
@@ -101,7 +102,7 @@ def _plan_forgetting(tx: WriteTransaction, record: Forgetting) -> Plan:
 
 
 def _revises(tx: WriteTransaction, change: MemorySaved | MemoryForgotten) -> bool:
-    return change.id != change.rev and bool(tx.db.rows(SQL.any_step, id=change.id))
+    return change.id != change.rev and bool(tx.db.rows(REVISIONS_SQL.is_known, id=change.id))
 
 
 def _revision_fields(tx: WriteTransaction, record: Revision) -> dict[str, Any]:

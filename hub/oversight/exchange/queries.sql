@@ -10,9 +10,6 @@ SELECT hashes FROM entries WHERE log = :log AND idx = :idx;
 -- revision: A step in the history of a memory.
 SELECT id, depth, generation FROM memories WHERE log = :log AND rev = :id;
 
--- any_step: Whether a memory is known.
-SELECT 1 FROM memories WHERE log = :log AND id = :id LIMIT 1;
-
 -- last_step: A memory's latest step from one origin.
 SELECT rev, depth, kind, at FROM memories
 WHERE log = :log AND id = :id AND origin = :origin AND origin <> ''
